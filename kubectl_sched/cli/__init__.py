@@ -1,5 +1,6 @@
 """The kubectl-sched executable. Each command imports its own machinery, so that --help stays quick."""
 
+import gc
 import io
 import sys
 from typing import Annotated
@@ -10,6 +11,8 @@ from kubectl_sched import __version__
 from kubectl_sched.cli import cleanup, compare, explain, lint, listing, new, rbac, rehearse, sandbox, snapshot, verify
 from kubectl_sched.errors import UserFacingError
 from kubectl_sched.reports.terminal import say
+
+_ALLOCATIONS_PER_COLLECTION = 50_000  # at the default of 700, collecting is a fifth of the start
 
 app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
 app.command("verify")(verify.verify)
@@ -41,6 +44,7 @@ def _root(
 
 
 def main() -> None:
+    gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
     for stream in (sys.stdout, sys.stderr):
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
@@ -49,3 +53,5 @@ def main() -> None:
     except UserFacingError as error:
         say(f"error: {error}", to_stderr=True)
         sys.exit(error.exit_code)
+    finally:
+        gc.freeze()  # The interpreter would otherwise collect everything on its way out.

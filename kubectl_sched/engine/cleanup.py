@@ -2,6 +2,7 @@
 
 import contextlib
 import os
+import time
 from collections import defaultdict
 from collections.abc import Iterable, Iterator
 from datetime import UTC, datetime
@@ -35,6 +36,7 @@ from kubectl_sched.rules.objects import (
 from kubectl_sched.text import some
 
 _SILENT_SECONDS = 120.0  # twelve missed heartbeats, which also allows for clocks that differ
+_RELIST_SECONDS = 2.0
 _ALWAYS_LISTED = (kinds.NAMESPACE, kinds.NODE, kinds.PRIORITY_CLASS)
 _NEVER_KEPT = (NODE_POOL, NODE_CLAIM, kinds.NODE)  # pools first, so that no claim is replaced
 
@@ -118,8 +120,14 @@ def sweep(client: Client, run_id: str, timeout: float, *, spare_kept: bool) -> l
     never_kept = [kind.name for kind in _NEVER_KEPT]
     objects: list[Json] = []
 
+    listed_at = 0.0
+
     def look() -> None:
-        nonlocal objects
+        nonlocal objects, listed_at
+        # Most of the wait is for namespaces, which one request can look for.
+        if time.monotonic() - listed_at < _RELIST_SECONDS and _is_any_still_leaving(client, objects, selector):
+            raise NotYet("nothing left", "something")
+        listed_at = time.monotonic()
         objects = objects_by_run(client, selector)[run_id]
         kept = {labels_of(each)[marks.SCENARIO] for each in objects if spare_kept and marks.KEPT in labels_of(each)}
         objects = [
@@ -142,11 +150,16 @@ def sweep(client: Client, run_id: str, timeout: float, *, spare_kept: bool) -> l
             raise NotYet("nothing left", "something", final=all(reference_to(each) in refusals for each in objects))
 
     with contextlib.suppress(Failure):
-        Waiter(timeout, lambda: None, longest_pause=1.0).until(look)
+        Waiter(timeout, lambda: None, longest_pause=0.1).until(look)
     if any(map(_is_instance, objects)):
         with contextlib.suppress(Failure):
             Waiter(INSTANCE_SECONDS, lambda: None, longest_pause=5.0).until(look)
     return remaining
+
+
+def _is_any_still_leaving(client: Client, objects: list[Json], selector: str) -> bool:
+    leaving = {name_of(each) for each in objects if each["kind"] == "Namespace"}
+    return bool(leaving and leaving.intersection(map(name_of, client.list_all(kinds.NAMESPACE, labels=selector))))
 
 
 def _is_instance(obj: Json) -> bool:

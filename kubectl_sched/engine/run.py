@@ -6,6 +6,7 @@ import json
 import os
 import secrets
 import socket
+import threading
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
@@ -34,6 +35,7 @@ class Run:
         self.id: str = saved["id"]
         self.owner: str = saved["owner"]
         self.settings = Settings.from_dict(saved["settings"])
+        self._finding: dict[str, threading.Lock] = {}
 
     @classmethod
     def create(cls, folder: Path, settings: Settings) -> "Run":
@@ -59,13 +61,14 @@ class Run:
         return list(self.shared("inventory", lambda: take_inventory(self.client))) if self.among_tenants else []
 
     def shared(self, name: str, find_out: Callable[[], Any]) -> Any:
-        """A fact that only the first process to need it asks the cluster for."""
+        """A fact that only the first scenario to need it asks the cluster for."""
         path = self.folder / f"{name}.json"
-        if not path.exists():
-            value = find_out()
-            draft = path.with_suffix(f".{os.getpid()}")
-            draft.write_text(json.dumps(value))
-            draft.replace(path)
+        with self._finding.setdefault(name, threading.Lock()):
+            if not path.exists():
+                value = find_out()
+                draft = path.with_suffix(f".{os.getpid()}")
+                draft.write_text(json.dumps(value))
+                draft.replace(path)
         return json.loads(path.read_text())
 
     def recall(self, name: str) -> Any:

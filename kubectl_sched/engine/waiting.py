@@ -39,14 +39,18 @@ class Waiter:
         self.wake()
 
     @property
+    def still_for(self) -> float:
+        return time.monotonic() - self._last_change
+
+    @property
     def has_paused(self) -> bool:
         """Long enough since the last change for a closer look, which costs requests, to be worth it."""
-        return time.monotonic() - self._last_change >= _PAUSE
+        return self.still_for >= _PAUSE
 
     @property
     def is_quiet(self) -> bool:
         """Nothing has moved for a while. This can bring a failure forward, never a pass."""
-        return not self._patient and time.monotonic() - self._last_change >= _QUIET
+        return not self._patient and self.still_for >= _QUIET
 
     def until(self, look: Callable[[], Evidence], *, extra: float = 0.0) -> Evidence:
         """Looks again after each watch event, or each short pause, until NotYet is no longer raised."""
@@ -63,7 +67,7 @@ class Waiter:
                 effort = time.thread_time() - began
 
         def pause(seconds: float) -> None:
-            if self._woken.wait(seconds):
+            if self._woken.wait(max(seconds, 4 * effort)):
                 time.sleep(max(_GATHER, 4 * effort))
 
         try:

@@ -68,7 +68,7 @@ class Transport:
         if settings.proxy and (proxy := urlsplit(settings.proxy)).username and proxy.scheme.startswith("http"):
             login = f"{unquote(proxy.username or '')}:{unquote(proxy.password or '')}"
             settings.proxy_headers = urllib3.make_headers(proxy_basic_auth=login)
-        settings.connection_pool_maxsize = 16
+        settings.connection_pool_maxsize = 64
         self._pool: Any = RESTClientObject(settings).pool_manager
         if target.server.startswith("https"):
             self._pool.connection_pool_kw["ssl_context"] = self._tls

@@ -32,7 +32,7 @@ class ResultItem(pytest.Item):
     def find_out(self) -> Result:
         raise NotImplementedError
 
-    def runtest(self) -> None:
+    def settle(self) -> Result:
         try:
             self.result = self.find_out()
         except Exception as error:
@@ -40,10 +40,14 @@ class ResultItem(pytest.Item):
             detail = str(error) if isinstance(error, UserFacingError) else traceback.format_exc()
             topic, _, name = self.result_id.partition("/")
             self.result = Result(topic, name, "", "error", summary=repr(error), detail=detail)
-        if self.result.outcome == "skipped":
-            pytest.skip(self.result.summary)
-        if self.result.outcome != "passed":
-            pytest.fail(self.result.detail, pytrace=False)
+        return self.result
+
+    def runtest(self) -> None:
+        result = self.result or self.settle()
+        if result.outcome == "skipped":
+            pytest.skip(result.summary)
+        if result.outcome != "passed":
+            pytest.fail(result.detail, pytrace=False)
 
     def reportinfo(self) -> tuple[Path, int, str]:
         return self.path, 0, self.result_id

@@ -9,12 +9,15 @@ from kubectl_sched.checks.choice import Choice
 from kubectl_sched.engine.auditing import Auditor
 from kubectl_sched.engine.run import Run
 from kubectl_sched.plugin.items import AUDITOR, PLAN_SUFFIX, RUN
-from kubectl_sched.plugin.order import in_running_order
+from kubectl_sched.plugin.order import in_running_order, needs_workers
+from kubectl_sched.plugin.threads import InThreads
 from kubectl_sched.reports.terminal import Terminal
 from kubectl_sched.results import Result
 from kubectl_sched.scenario.catalogue import id_of
 
-_UNWANTED_PLUGINS = "python cacheprovider terminal unittest doctest junitxml logging pastebin faulthandler"
+_UNWANTED_PLUGINS = (
+    "python cacheprovider terminal unittest doctest junitxml logging pastebin faulthandler unraisableexception"
+)
 
 
 class _Collector:
@@ -53,17 +56,17 @@ class _Collector:
 
 
 def run_items(run: Run, auditor: Auditor, choice: Choice, jobs: int, terminal: Terminal) -> list[Result]:
-    jobs = min(jobs, len(choice.scenarios))
-    entries = [(id_of(each.path), str(each.path)) for each in in_running_order(choice.scenarios, jobs)]
+    workers = min(jobs, len(choice.scenarios)) if jobs > 1 and needs_workers(len(choice.scenarios)) else 0
+    entries = [(id_of(each.path), str(each.path)) for each in in_running_order(choice.scenarios, workers)]
     entries += [(check.id, "") for check in choice.checks]
     plan, ini = run.folder / f"items{PLAN_SUFFIX}", run.folder / "pytest.ini"
     plan.write_text(json.dumps(entries))
     ini.write_text("[pytest]\n")
     arguments = [str(plan), f"--config-file={ini}", f"--rootdir={run.folder}"]
     arguments += ["--noconftest", "--assert=plain", "--capture=no", f"--basetemp={run.folder / 'pytest'}"]
-    arguments += ["-p", "xdist.plugin", "-p", "kubectl_sched.plugin.hooks"]
+    arguments += ["-p", "kubectl_sched.plugin.hooks"]
     arguments += [f"-pno:{name}" for name in _UNWANTED_PLUGINS.split()]
-    arguments += ["-n", str(jobs), "--maxschedchunk=1"] if jobs > 1 else []
+    arguments += ["-p", "xdist.plugin", "-n", str(workers), "--maxschedchunk=1"] if workers else []
     for name in [name for name in os.environ if name.startswith("PYTEST_")]:
         del os.environ[name]
     # PYTHONSAFEPATH keeps a stray queue.py in the user's folder out of the workers.
@@ -71,7 +74,7 @@ def run_items(run: Run, auditor: Auditor, choice: Choice, jobs: int, terminal: T
     collector = _Collector(run, auditor, [result_id for result_id, _ in entries], terminal)
     terminal.begin(len(entries))
     try:
-        pytest.main(arguments, plugins=[collector])
+        pytest.main(arguments, plugins=[collector] if workers else [collector, InThreads(jobs, terminal.started)])
     finally:
         terminal.end()
     ids = [id_of(each.path) for each in choice.scenarios] + [check.id for check in choice.checks]

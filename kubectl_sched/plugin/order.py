@@ -7,14 +7,18 @@ from kubectl_sched.rules.objects import dig
 from kubectl_sched.scenario.model import Scenario
 
 _WORKERS_PER_CORE = 3  # a scenario spends most of its time waiting
-_MOST_WORKERS = 12
-_SCENARIOS_PER_WORKER = 2  # a worker's start costs as much as a scenario or two
+_MOST_JOBS = 12
+_MOST_FOR_THREADS = 40  # scenarios; starting a worker costs the runner as much CPU as running ten
 _JOB_BACKOFF_SECONDS = 10.0
+
+
+def needs_workers(scenarios: int) -> bool:
+    return scenarios > _MOST_FOR_THREADS
 
 
 def default_jobs(scenarios: int) -> int:
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 2
-    return max(1, min(_WORKERS_PER_CORE * cores, _MOST_WORKERS, scenarios // _SCENARIOS_PER_WORKER))
+    return min(_WORKERS_PER_CORE * cores, _MOST_JOBS) if needs_workers(scenarios) else _MOST_JOBS
 
 
 def likely_seconds(scenario: Scenario) -> float:
@@ -29,11 +33,11 @@ def likely_seconds(scenario: Scenario) -> float:
     return seconds
 
 
-def in_running_order(scenarios: list[Scenario], jobs: int) -> list[Scenario]:
+def in_running_order(scenarios: list[Scenario], workers: int) -> list[Scenario]:
     """Longest first, and those that must be alone last."""
     shared = sorted((each for each in scenarios if not each.file.exclusive), key=likely_seconds, reverse=True)
     # xdist first deals two in a row to each worker, so each of the longest is paired with a short one.
-    longest, rest = shared[:jobs], shared[jobs:]
-    split = max(0, len(rest) - jobs)
+    longest, rest = shared[:workers], shared[workers:]
+    split = max(0, len(rest) - workers)
     pairs = [each for pair in zip_longest(longest, rest[split:]) for each in pair if each]
     return pairs + rest[:split] + [each for each in scenarios if each.file.exclusive]

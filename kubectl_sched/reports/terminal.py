@@ -44,7 +44,7 @@ def say(text: str, *, to_stderr: bool = False) -> None:
 class Terminal:
     def __init__(self) -> None:
         self._progress: Progress | None = None
-        self._running: list[str] = []
+        self._running: dict[str, None] = {}  # in the order of starting
         self._live = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
 
     def line(self, text: str, lead: str = "", style: str = "") -> None:
@@ -74,11 +74,11 @@ class Terminal:
             self._progress.start()
 
     def started(self, name: str) -> None:
-        self._running.append(name)
+        self._running[name] = None
         self._refresh(0)
 
     def finished(self, result: Result) -> None:
-        self._running = [name for name in self._running if name != result.id]
+        self._running.pop(result.id, None)
         notes = [f"{result.nodes} nodes"] if result.nodes != "none" else []
         notes += [f"{result.seconds:.1f}s"] if result.outcome != "skipped" else []
         text = one_line(result.id) + (f" ({', '.join(notes)})" if notes else "")
@@ -91,7 +91,7 @@ class Terminal:
     def _refresh(self, advance: int) -> None:
         if self._progress:
             self._progress.update(
-                self._progress.task_ids[0], advance=advance, description=one_line(some(self._running, 3))
+                self._progress.task_ids[0], advance=advance, description=one_line(some(list(self._running), 3))
             )
 
     def end(self) -> None:

@@ -148,7 +148,8 @@ def test_ten_interrupts_at_random_moments(cluster, as_runner, unharmed, waits, t
         chance = random.Random(seed)
         number, kill = [signal.SIGINT, signal.SIGTERM][seed % 2], [os.kill, os.killpg][seed // 2 % 2]
         junit = tmp_path / f"{seed}.xml"
-        arguments = ["verify", waits, "--suite", "gpu", "--virtual-nodes", "--jobs", 1 + seed % 3, "--junit", junit]
+        suite = "affinity" if seed % 3 == 2 else "gpu"  # one is large enough for worker processes
+        arguments = ["verify", waits, "--suite", suite, "--virtual-nodes", "--jobs", 1 + seed % 3, "--junit", junit]
         with start(*arguments, *as_runner) as process:
             process.stdout.readline()
             time.sleep(chance.uniform(0, 8))  # the moment, not a wait for anything

@@ -113,10 +113,12 @@ def test_foreground_sandbox_runs_pods_and_listens_only_on_loopback():
     assert not Path(kubeconfig).parent.exists()
 
 
-@pytest.mark.parametrize("kill", [os.kill, os.killpg])
-def test_no_process_or_folder_outlives_sigkill(kill, tmp_path_factory):
+@pytest.mark.parametrize(("kill", "suite", "workers"), [(os.kill, "core", 2), (os.killpg, "smoke", 0)])
+def test_no_process_or_folder_outlives_sigkill(kill, suite, workers, tmp_path_factory, monkeypatch):
+    monkeypatch.chdir(tmp_path_factory.mktemp("project"))
+    Path("queue.py").write_text("raise SystemExit('a worker imported from the working folder')")
     scratch = tmp_path_factory.mktemp("t")
-    with start("verify", "--sandbox", "--suite", "gpu", "--jobs", 2, TMPDIR=scratch) as process:
+    with start("verify", "--sandbox", "--suite", suite, "--jobs", 2, TMPDIR=scratch) as process:
         next(line for line in process.stdout if line.startswith("PASS"))
         children = psutil.Process(process.pid).children(recursive=True)
         folder = Path(next(child for child in children if child.name() == "etcd").cwd())
@@ -128,7 +130,7 @@ def test_no_process_or_folder_outlives_sigkill(kill, tmp_path_factory):
         except psutil.NoSuchProcess:
             return True
 
-    assert len(children) >= 6
+    assert len(children) >= 6 + workers
     eventually(lambda: all(map(has_ended, children)))
     assert not folder.exists()
     assert not list(scratch.iterdir())

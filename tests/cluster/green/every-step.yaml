@@ -1,6 +1,6 @@
 claim: Pods can be held, evicted and preempted, and a node can fail.
 nodes:
-  general: {count: 2, capacity: {cpu: 2}}
+  general: {count: 2, capacity: {cpu: 2, memory: 1Gi}}
 steps:
   - apply:
       - {priorityClass: urgent, value: 1000}
@@ -12,10 +12,16 @@ steps:
   - pod: {release: deployment/web}
   - evict: {pods: deployment/web}
   - expect: {pods: deployment/web, running: 4, evicted: 1}
-  - apply: {pod: urgent, priorityClassName: urgent, requests: {cpu: 1}}
-  - expect: {pods: deployment/web, running: 3, pending: 1, because: insufficient cpu, preempted: 1}
+  - apply: {pod: victim, requests: {memory: 1Gi}, nodeSelector: {kubernetes.io/hostname: "${node.general-1}"}}
+  - expect: {pods: pod/victim, running: 1}
+  - apply:
+      pod: urgent
+      priorityClassName: urgent
+      requests: {memory: 1Gi}
+      nodeSelector: {kubernetes.io/hostname: "${node.general-1}"}
+  - expect: {pods: pod/victim, preempted: 1}
   - delete: [pod/urgent, priorityclass/urgent]
-  - expect: {pods: deployment/web, running: 4}
+  - expect: {pods: deployment/web, running: 4, preempted: 0}
   - node: {name: general-0, ready: false}
   - expect: {pods: deployment/web, unchanged: true, ready: 2}
   - node: {remove: general-0}

@@ -3,11 +3,10 @@
 import re
 from dataclasses import dataclass
 
-from kubectl_sched.rules.objects import Json, dig, entries, holds, labels_of, mapping
+from kubectl_sched.rules.objects import COMPUTE_TYPE, Json, dig, entries, holds, labels_of, mapping
 from kubectl_sched.rules.pods import allocatable
 
 INSTANCE_TYPE = "node.kubernetes.io/instance-type"
-COMPUTE_TYPE = "eks.amazonaws.com/compute-type"
 NODE_GROUP = "eks.amazonaws.com/nodegroup"
 NODE_POOL = "karpenter.sh/nodepool"
 CAPACITY_TYPE = "karpenter.sh/capacity-type"

@@ -9,6 +9,7 @@ from typing import Generic, TypeVar
 from kubectl_sched.checks.findings import patch_command
 from kubectl_sched.rules import pods
 from kubectl_sched.rules.objects import (
+    TEMPLATE_HASH,
     Json,
     annotations_of,
     controller_of,
@@ -20,7 +21,7 @@ from kubectl_sched.rules.objects import (
     name_of,
     namespace_of,
 )
-from kubectl_sched.rules.selectors import equalities, required_terms, requirements_of, selects
+from kubectl_sched.rules.selectors import hard_requirements, requirements_of, selects
 
 _TEMPLATE_AT = {"Pod": (), "CronJob": ("spec", "jobTemplate", "spec", "template")}
 Item = TypeVar("Item")
@@ -87,10 +88,7 @@ class Workload:
 
     @property
     def hard_requirements(self) -> list[Json]:
-        terms = required_terms(self.spec) or []
-        return equalities(mapping(self.spec, "nodeSelector")) + [
-            r for t in terms for r in entries(t, "matchExpressions")
-        ]
+        return hard_requirements(self.spec)
 
     def patch(self, pod_spec: Json) -> str:
         if self.kind in ("Pod", "Job"):
@@ -112,7 +110,7 @@ def top_level(controllers: list[Json], all_pods: list[Json]) -> Iterator[Workloa
 
     def is_accounted_for(obj: Json) -> bool:
         owner, namespace = controller_of(obj), namespace_of(obj)
-        deployment = str(owner.get("name")).removesuffix(f"-{labels_of(obj).get('pod-template-hash')}")
+        deployment = str(owner.get("name")).removesuffix(f"-{labels_of(obj).get(TEMPLATE_HASH)}")
         return (owner.get("kind"), namespace, owner.get("name")) in known or (
             owner.get("kind") == "ReplicaSet" and ("Deployment", namespace, deployment) in known
         )

@@ -1,16 +1,20 @@
 """Puts a pod's obstacles into words, with nodes grouped by cause."""
 
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from kubectl_sched.diagnosis.fit import Fit
+from kubectl_sched.diagnosis.near_miss import near_value
 from kubectl_sched.diagnosis.verdict import reasons_in, without_preemption_note
 from kubectl_sched.diagnosis.world import Obstacle, World
 from kubectl_sched.rules.objects import Json, controller_of, dig, entries, name_of
-from kubectl_sched.rules.pods import scheduler_message, state_of
+from kubectl_sched.rules.pods import bypassed_scheduler, node_of, scheduler_message, state_of
 from kubectl_sched.rules.selectors import required_terms
-from kubectl_sched.text import some
+from kubectl_sched.rules.taints import evicting
+from kubectl_sched.scenario.values import INSUFFICIENT
+from kubectl_sched.text import counted, some, suggest
 
 DEFAULT_SCHEDULER = "default-scheduler"
+_KUBELET_CAUSES = ("taint", "node-affinity", "ports", INSUFFICIENT)
 _MOST_GROUPS = 12
 _MOST_VARIANTS = 4
 
@@ -25,7 +29,11 @@ def account_of(pod: Json, world: World) -> list[str]:
     message, scheduler = scheduler_message(pod), dig(pod, "spec", "schedulerName") or DEFAULT_SCHEDULER
     if not message and scheduler != DEFAULT_SCHEDULER:
         said = f"no scheduler has judged it: its schedulerName is {scheduler}, and none of that name has answered"
-        return [said, f"fix: remove schedulerName to use {DEFAULT_SCHEDULER}, or start {scheduler}"]
+        return [
+            said,
+            *_signs_of(scheduler, world),
+            f"fix: remove schedulerName to use {DEFAULT_SCHEDULER}, or start {scheduler}",
+        ]
     lines = [f"the scheduler says: {without_preemption_note(message)}" if message else "no scheduler has judged it"]
     fit = Fit(pod, world)
     obstacles = {name_of(node): fit.obstacles(node) for node in _candidates(pod, world)}
@@ -34,14 +42,39 @@ def account_of(pod: Json, world: World) -> list[str]:
         lines.append(
             f"it may not preempt: its class {dig(pod, 'spec', 'priorityClassName')} has preemptionPolicy Never"
         )
-    if claims := entries(pod, "spec", "resourceClaims"):
-        sources = (each.get("resourceClaimName") or each.get("resourceClaimTemplateName", "") for each in claims)
-        lines.append(f"it needs devices through the claim {some(sources)}, which only the scheduler evaluates")
+    lines += [] if all(obstacles.values()) else fit.devices.selectors()
     if message and not all(obstacles.values()):
         known = {obstacle.cause for each in obstacles.values() for obstacle in each}
         other = some(reason.text for reason in reasons_in(message) if reason.cause not in known)
         lines.append(f"this diagnosis cannot explain the verdict on every node: {other or 'the verdict may be stale'}")
-    return lines + smallest_fix(obstacles)
+    return lines + list(filter(None, _holders(fit, obstacles))) + smallest_fix(obstacles)
+
+
+def _signs_of(scheduler: str, world: World) -> list[str]:
+    placed_by = Counter(pod["spec"].get("schedulerName") or DEFAULT_SCHEDULER for pod in world.placed)
+    if placed_by[scheduler]:
+        return [f"{scheduler} did place {counted(placed_by[scheduler], 'other pod')}, so it ran at some time"]
+    near = near_value(scheduler, [*placed_by, DEFAULT_SCHEDULER])
+    return [f"the scheduler {near} is spelled almost alike"] if near else []
+
+
+def _holders(fit: Fit, obstacles: dict[str, list[Obstacle]]) -> list[str]:
+    """Only for the node that is nearest to fitting."""
+    node = _nearest(obstacles)
+    short = [each.cause for each in obstacles.get(node, []) if each.cause.startswith(INSUFFICIENT)]
+    return [fit.shortages.holders(node, cause.removeprefix(INSUFFICIENT)) for cause in short]
+
+
+def account_of_pinned(pod: Json, world: World) -> list[str]:
+    """Why the node that a pod names itself will not run it. A kubelet checks less than the scheduler does."""
+    name = node_of(pod)
+    if not (node := world.node_named.get(name)):
+        return [f"its nodeName is {name}, and there is no such node{suggest(name, world.node_named)}"]
+    others = [each for each in world.pods_on[name] if each is not pod and not bypassed_scheduler(each)]
+    heeded = node | {"spec": {"taints": evicting(node)}}
+    obstacles = Fit(pod, World([heeded], others)).obstacles(heeded)
+    texts = [each.text for each in obstacles if each.cause.startswith(_KUBELET_CAUSES)]
+    return [f"its nodeName is {name}, which skips the scheduler; there {text}" for text in texts]
 
 
 def _candidates(pod: Json, world: World) -> list[Json]:
@@ -56,11 +89,11 @@ def _candidates(pod: Json, world: World) -> list[Json]:
 def grouped(obstacles: dict[str, list[Obstacle]]) -> list[str]:
     """Every cause on every node. Nodes with the same causes come together, and those nearest to fitting first."""
     by_causes: dict[tuple[str, ...], dict[tuple[str, ...], list[str]]] = defaultdict(lambda: defaultdict(list))
-    for node, found in sorted(obstacles.items()):
+    for node, found in sorted(obstacles.items(), key=lambda item: (_effort(item[1]), item[0])):
         by_causes[tuple(each.cause for each in found)][tuple(each.text for each in found)].append(node)
     lines = []
-    for causes in sorted(by_causes, key=len)[:_MOST_GROUPS]:
-        variants = sorted(by_causes[causes].items(), key=lambda variant: -len(variant[1]))
+    for causes in list(by_causes)[:_MOST_GROUPS]:
+        variants = sorted(by_causes[causes].items(), key=lambda each: (_effort(obstacles[each[1][0]]), -len(each[1])))
         for texts, nodes in variants[:_MOST_VARIANTS]:
             lines += [f"{some(nodes)}: {text}" for text in texts or ["no cause found here"]]
         if rest := [node for _, nodes in variants[_MOST_VARIANTS:] for node in nodes]:
@@ -70,14 +103,17 @@ def grouped(obstacles: dict[str, list[Obstacle]]) -> list[str]:
     return lines
 
 
+def _effort(found: list[Obstacle]) -> float:
+    return sum(each.effort for each in found)
+
+
+def _nearest(obstacles: dict[str, list[Obstacle]]) -> str:
+    """The node that is least trouble to open, if every node has an obstacle."""
+    fixable = [node for node, found in sorted(obstacles.items()) if all(each.fix for each in found)]
+    return min(fixable, key=lambda node: _effort(obstacles[node]), default="") if all(obstacles.values()) else ""
+
+
 def smallest_fix(obstacles: dict[str, list[Obstacle]]) -> list[str]:
-    """What would open the node with the fewest obstacles. A taint is usually meant, so it is lifted last."""
-    fixable = {node: found for node, found in obstacles.items() if found and all(each.fix for each in found)}
-    if not fixable or not all(obstacles.values()):
+    if not (node := _nearest(obstacles)):
         return []
-
-    def cost(node: str) -> tuple[int, int, str]:
-        return len(fixable[node]), sum(each.cause in ("taint", "volume") for each in fixable[node]), node
-
-    nearest = min(fixable, key=cost)
-    return [f"smallest fix, for {nearest}: " + "; and ".join(dict.fromkeys(each.fix for each in fixable[nearest]))]
+    return [f"smallest fix, for {node}: " + "; and ".join(dict.fromkeys(each.fix for each in obstacles[node]))]

@@ -1,5 +1,6 @@
 """What in a namespace would refuse a pod before any scheduler saw it."""
 
+import re
 from collections.abc import Iterator
 from fractions import Fraction
 
@@ -7,12 +8,19 @@ from kubectl_sched.diagnosis.facts import Facts
 from kubectl_sched.rules import kinds, pods
 from kubectl_sched.rules.objects import Json, entries, labels_of, mapping, name_of
 from kubectl_sched.rules.quantities import format_quantity, parse_quantity
-from kubectl_sched.text import suggest
+from kubectl_sched.text import some, suggest
 
 _MUST_BE_STATED = ("cpu", "memory")
 
 
-def admission_obstacles(spec: Json, namespace: str, facts: Facts) -> Iterator[str]:
+def admission_obstacles(spec: Json, namespace: str, facts: Facts, refusal: str) -> Iterator[str]:
+    """The refusal is the API server's, if one is known. It seldom names the object behind it."""
+    if "PodSecurity" in refusal:
+        yield f"its namespace enforces the Pod Security level {_security_level(namespace, facts) or 'of the cluster'}"
+    elif not refusal and (level := _security_level(namespace, facts)) in ("baseline", "restricted"):
+        yield f"its namespace enforces the Pod Security level {level}; rehearse -f tells whether that refuses it"
+    if re.search(r" per (Container|Pod|PersistentVolumeClaim) ", refusal):
+        yield f"that rule is from the LimitRange {some(map(name_of, facts.all(kinds.LIMIT_RANGE, namespace)))}"
     references = [
         ("priorityClassName", kinds.PRIORITY_CLASS, ""),
         ("runtimeClassName", kinds.RUNTIME_CLASS, ""),
@@ -33,12 +41,12 @@ def admission_obstacles(spec: Json, namespace: str, facts: Facts) -> Iterator[st
             yield from _beyond_quota(spec, quota)
 
 
-def security_level(namespace: str, facts: Facts) -> str:
+def _security_level(namespace: str, facts: Facts) -> str:
     found = [labels_of(each) for each in facts.all(kinds.NAMESPACE) if name_of(each) == namespace]
     return found[0].get("pod-security.kubernetes.io/enforce", "") if found else ""
 
 
-def _container_rules(limit_range: Json) -> list[Json]:
+def container_rules(limit_range: Json) -> list[Json]:
     return [rule for rule in entries(limit_range, "spec", "limits") if rule.get("type") == "Container"]
 
 
@@ -46,7 +54,7 @@ def _with_defaults(spec: Json, ranges: list[Json]) -> Json:
     def defaulted(container: Json) -> Json:
         limits = mapping(container, "resources", "limits")
         requests = limits | mapping(container, "resources", "requests")
-        for rule in (rule for each in ranges for rule in _container_rules(each)):
+        for rule in (rule for each in ranges for rule in container_rules(each)):
             limits, requests = mapping(rule, "default") | limits, mapping(rule, "defaultRequest") | requests
         return container | {"resources": {"limits": limits, "requests": requests}}
 
@@ -55,9 +63,9 @@ def _with_defaults(spec: Json, ranges: list[Json]) -> Json:
 
 def _beyond_range(spec: Json, limit_range: Json) -> Iterator[str]:
     about = f"the LimitRange {name_of(limit_range)}"
-    for rule in _container_rules(limit_range):
+    for rule in container_rules(limit_range):
         for container in pods.containers_of(spec):
-            whose, resources = f"the container {container['name']}", container["resources"]
+            whose, resources = f"the container {container.get('name', '')}", container["resources"]
             for resource, most in mapping(rule, "max").items():
                 if parse_quantity(asked := resources["limits"].get(resource, 0)) > parse_quantity(most):
                     yield f"{whose} has a {resource} limit of {asked}, and {about} allows at most {most}"
@@ -75,7 +83,7 @@ def _beyond_quota(spec: Json, quota: Json) -> Iterator[str]:
     for key, hard in pods.amounts(mapping(quota, "spec", "hard")).items():
         side = "limits" if key.startswith("limits.") else "requests"
         resource = key.removeprefix(f"{side}.").removeprefix("count/")
-        silent = [each["name"] for each in pods.containers_of(spec) if resource not in each["resources"][side]]
+        silent = [each.get("name", "") for each in pods.containers_of(spec) if resource not in each["resources"][side]]
         if resource in _MUST_BE_STATED and silent:
             yield f"{about} counts {key}, which the container {', '.join(silent)} does not state; state it there"
             continue

@@ -2,8 +2,8 @@
 
 from collections.abc import Callable
 
-from kubectl_sched.diagnosis.drains import about_refusals, cautions_of, evictable_on
-from kubectl_sched.diagnosis.facts import Facts, key_of
+from kubectl_sched.diagnosis.drains import about_refusals, cautions_of, evictable_on, never_leaving
+from kubectl_sched.diagnosis.facts import Facts, key_of, title_of
 from kubectl_sched.diagnosis.workloads import about_pods, about_workload, pods_wanted
 from kubectl_sched.errors import InputError
 from kubectl_sched.rules import kinds
@@ -46,7 +46,7 @@ def find_subject(source: Source, kind: Kind, name: str, namespace: str | None) -
 
 def explain(subject: Json, source: Source, refusal_of: Callable[[Json], str]) -> list[str]:
     facts = Facts(source)
-    title = "/".join(filter(None, key_of(subject)))
+    title = title_of(key_of(subject))
     if subject["kind"] == "Node":
         lines = _of_node(subject, facts)
     elif subject["kind"] == "Pod":
@@ -73,10 +73,10 @@ def explain(subject: Json, source: Source, refusal_of: Callable[[Json], str]) ->
 
 def _of_node(node: Json, facts: Facts) -> list[str]:
     pods = evictable_on(name_of(node), facts)
-    refusals = about_refusals(pods, facts)
+    refusals = [*about_refusals(pods, facts), *never_leaving(name_of(node), facts)]
     verdict = "will not drain now" if refusals else "has no pod whose eviction is refused now"
     lines = [f"Node/{name_of(node)}, with {counted(len(pods), 'pod')} to evict, {verdict}.", *refusals]
-    lines += [caution for pod in pods for caution in cautions_of(pod)]
+    lines += [caution for pod in pods for caution in cautions_of(pod, facts)]
     leaving = [pod for pod in facts.world.pods if node_of(pod) == name_of(node) and state_of(pod) == "terminating"]
     lines += [f"A drain also waits for {some(map(name_of, leaving))}, still terminating."] if leaving else []
     return [*lines, f"To see whether the replacements fit: kubectl sched rehearse --drain {name_of(node)}"]

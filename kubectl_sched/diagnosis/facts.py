@@ -1,26 +1,44 @@
 """A source of objects that an explanation can lean on even where kinds are missing."""
 
 from collections import defaultdict
+from collections.abc import Iterable
 from functools import cached_property
 
 from kubectl_sched.diagnosis.world import World
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.kinds import Kind
-from kubectl_sched.rules.objects import Json, controller_of, labels_of, name_of, namespace_of
+from kubectl_sched.rules.objects import TEMPLATE_HASH, Json, controller_of, labels_of, name_of, namespace_of
+from kubectl_sched.state import shapes
 from kubectl_sched.state.source import DeniedError, LackingError, Source, resource_name
 
+Key = tuple[str, str, str]  # namespace, kind and name
 
-def owner_key(obj: Json) -> tuple[str, str, str]:
+
+def owner_key(obj: Json) -> Key:
     """The namespace, kind and name of the workload that a pod belongs to; of the pod itself if it has none."""
-    owner, revision = controller_of(obj), labels_of(obj).get("pod-template-hash")
+    owner, revision = controller_of(obj), labels_of(obj).get(TEMPLATE_HASH)
     kind, name = owner.get("kind") or obj["kind"], owner.get("name") or name_of(obj)
     if kind == "ReplicaSet" and revision and name.endswith(f"-{revision}"):
         kind, name = "Deployment", name.removesuffix(f"-{revision}")
     return namespace_of(obj), kind, name
 
 
-def key_of(workload: Json) -> tuple[str, str, str]:
+def key_of(workload: Json) -> Key:
     return namespace_of(workload), workload["kind"], name_of(workload)
+
+
+def title_of(key: Key) -> str:
+    return "/".join(filter(None, key))
+
+
+def families_of(pods: Iterable[Json]) -> dict[Key, list[Json]]:
+    """Each pod under its own key, its controller's and its workload's."""
+    families = defaultdict(list)
+    for pod in pods:
+        owner = controller_of(pod)
+        for key in {key_of(pod), (namespace_of(pod), owner.get("kind", ""), owner.get("name", "")), owner_key(pod)}:
+            families[key].append(pod)
+    return families
 
 
 class Facts:
@@ -46,18 +64,18 @@ class Facts:
         if any("persistentVolumeClaim" in each or "ephemeral" in each for each in volumes):
             world.claims, world.volumes = self.maybe(kinds.CLAIM), self.maybe(kinds.VOLUME)
             world.storage_classes = self.maybe(kinds.STORAGE_CLASS)
+            world.csi_nodes = self.all(shapes.CSI_NODE)
+        if any("resourceClaims" in pod["spec"] for pod in world.pods):
+            world.device_claims, world.slices = self.maybe(shapes.RESOURCE_CLAIM), self.maybe(kinds.RESOURCE_SLICE)
+            world.templates = self.maybe(shapes.RESOURCE_CLAIM_TEMPLATE)
+            world.device_classes = self.maybe(kinds.DEVICE_CLASS)
         if any("namespaceSelector" in str(pod["spec"].get("affinity")) for pod in world.pods):
             world.namespaces = self.all(kinds.NAMESPACE)
         return world
 
     @cached_property
-    def _families(self) -> dict[tuple[str, str, str], list[Json]]:
-        families = defaultdict(list)
-        for pod in self.world.pods:
-            keys = {owner_key(pod), key_of(pod), (namespace_of(pod), "ReplicaSet", controller_of(pod).get("name", ""))}
-            for key in keys:
-                families[key].append(pod)
-        return families
+    def _families(self) -> dict[Key, list[Json]]:
+        return families_of(self.world.pods)
 
-    def pods_of(self, key: tuple[str, str, str]) -> list[Json]:
+    def pods_of(self, key: Key) -> list[Json]:
         return sorted(self._families.get(key, []), key=name_of)

@@ -49,6 +49,15 @@ def label_gap(requirement: Json, labels: dict[str, str]) -> str:
     return "the node has no such label"
 
 
+def is_near_miss(requirement: Json, labels: dict[str, str]) -> bool:
+    """Whether the node would do, but for how the key or the value is written."""
+    key, wanted = str(requirement.get("key")), requirement.get("values") or []
+    found = key if key in labels else near_key(key, labels)
+    if not found or requirement.get("operator") not in ("In", "Exists"):
+        return False
+    return not wanted or _plain(labels[found]) in map(_plain, wanted)
+
+
 def toleration_gap(taint: Json, tolerations: list[Json]) -> str:
     """How the closest toleration misses; empty if none is close."""
     for toleration in tolerations:

@@ -1,11 +1,14 @@
 """Why a workload has fewer running pods than it wants."""
 
+from collections import Counter
 from collections.abc import Iterator
 
-from kubectl_sched.diagnosis.account import account_of, grouped, smallest_fix
-from kubectl_sched.diagnosis.admission import admission_obstacles, security_level
+from kubectl_sched.diagnosis.account import account_of, account_of_pinned, grouped, smallest_fix
+from kubectl_sched.diagnosis.admission import admission_obstacles
 from kubectl_sched.diagnosis.facts import Facts, key_of
 from kubectl_sched.diagnosis.fit import Fit, unselected
+from kubectl_sched.diagnosis.origins import unwritten_causes
+from kubectl_sched.diagnosis.rollouts import about_rollout
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import (
     Json,
@@ -21,9 +24,19 @@ from kubectl_sched.rules.objects import (
     pod_templates,
     uid_of,
 )
-from kubectl_sched.rules.pods import is_active, is_healthy, node_of, state_of
-from kubectl_sched.rules.quantities import scaled
-from kubectl_sched.rules.taints import CONDITION_TAINTS, UNSCHEDULABLE
+from kubectl_sched.rules.pods import (
+    allocatable,
+    bypassed_scheduler,
+    is_active,
+    is_device,
+    is_healthy,
+    node_of,
+    requests_of,
+    state_of,
+    waiting_reasons,
+)
+from kubectl_sched.rules.taints import CONDITION_TAINTS, UNSCHEDULABLE, repelling
+from kubectl_sched.state.live import runs_image
 from kubectl_sched.text import counted, some
 
 _MOST_KINDS_OF_POD = 5
@@ -36,8 +49,7 @@ def indented(lines: list[str]) -> list[str]:
 
 
 def unready_because(pod: Json) -> str:
-    statuses = entries(pod, "status", "initContainerStatuses") + entries(pod, "status", "containerStatuses")
-    waiting = [f"{each.get('name')}: {why}" for each in statuses if (why := dig(each, "state", "waiting", "reason"))]
+    waiting = [f"{container}: {why}" for container, why in waiting_reasons(pod).items()]
     gates = [
         f"readiness gate {each['conditionType']}"
         for each in entries(pod, "spec", "readinessGates")
@@ -46,7 +58,7 @@ def unready_because(pod: Json) -> str:
     return f"not Ready ({some(waiting + gates)})" if waiting or gates else "not Ready"
 
 
-def about_pods(pods: list[Json], facts: Facts) -> list[str]:
+def about_pods(pods: list[Json], facts: Facts, written: Json | None = None) -> list[str]:
     """One account for each kind of unplaced pod, and a line for those placed but not Ready."""
     alike: dict[str, list[Json]] = {}
     for pod in (pod for pod in pods if is_active(pod) and not node_of(pod)):
@@ -57,11 +69,29 @@ def about_pods(pods: list[Json], facts: Facts) -> list[str]:
     lines = []
     for first, *others in list(alike.values())[:_MOST_KINDS_OF_POD]:
         more = f" (and {len(others)} like it)" if others else ""
-        lines += [f"Why {name_of(first)}{more} has no node:", *indented(account_of(first, facts.world))]
+        account = [*account_of(first, facts.world), *unwritten_causes(first, written or {}, facts)]
+        account += _absent_device_plugins(first, facts)
+        lines += [f"Why {name_of(first)}{more} has no node:", *indented(account)]
     ailing = [pod for pod in pods if state_of(pod) in ("running", "starting") and not is_healthy(pod)]
-    return lines + [
-        f"{name_of(pod)} is on {node_of(pod)} but {unready_because(pod)}" for pod in ailing[:_MOST_KINDS_OF_POD]
-    ]
+    for pod in ailing[:_MOST_KINDS_OF_POD]:
+        if pinned := bypassed_scheduler(pod) and facts.world.nodes and account_of_pinned(pod, facts.world):
+            lines += [f"Why {name_of(pod)} does not start:", *indented(pinned), "  fix: use a nodeSelector instead"]
+        else:
+            lines.append(f"{name_of(pod)} is on {node_of(pod)} but {unready_because(pod)}")
+    return lines
+
+
+def _absent_device_plugins(pod: Json, facts: Facts) -> Iterator[str]:
+    """For a device that no node has, or that a node tainted for it lacks."""
+    for device in filter(is_device, requests_of(pod["spec"])):
+        lacking = [node for node in facts.world.nodes if not allocatable(node).get(device)]
+        meant = any(taint["key"] == device for node in lacking for taint in repelling(node))
+        if meant or 0 < len(lacking) == len(facts.world.nodes):
+            yield f"a node advertises {device} only while a device plugin for it runs there"
+            for each in facts.all(kinds.DAEMON_SET):
+                is_plugin = "device-plugin" in name_of(each) or runs_image(each, "device-plugin")
+                if missed := is_plugin and missed_nodes(each, facts):
+                    yield from [f"see the DaemonSet {namespace_of(each)}/{name_of(each)}", *indented(missed)]
 
 
 def pods_wanted(workload: Json) -> int:
@@ -88,12 +118,15 @@ def about_workload(workload: Json, facts: Facts, refusal: str = "") -> list[str]
     ]
     if spec.get("suspend") and (queue := labels_of(workload).get("kueue.x-k8s.io/queue-name")):
         lines.append(f"Kueue resumes it once the queue {queue} admits it")
-    refusal = refusal or _recorded_refusal(workload, facts)
-    if refusal or len(pods) < pods_wanted(workload):
-        lines += _why_absent(workload, pods, template["spec"], facts, refusal)
+    if holds(workload, "Failed"):
+        lines.append(f"it has failed for good: {condition(workload, 'Failed').get('reason')}")
+    ended = (pod for pod in facts.pods_of(key_of(workload)) if state_of(pod) == "failed")
+    for reason, count in Counter(filter(None, (dig(pod, "status", "reason") for pod in ended))).items():
+        lines.append(f"a kubelet ended {counted(count, 'pod')} of it with the reason {reason}")
+    lines += why_absent(workload, facts, refusal)
     if workload["kind"] == "DaemonSet":
         lines += missed_nodes(workload, facts)
-    return [*lines, *_stalled_rollout(workload, pods), *about_pods(pods, facts)]
+    return [*lines, *about_rollout(workload, pods, pods_wanted(workload)), *about_pods(pods, facts, template["spec"])]
 
 
 def _recorded_refusal(workload: Json, facts: Facts) -> str:
@@ -104,14 +137,17 @@ def _recorded_refusal(workload: Json, facts: Facts) -> str:
     )
 
 
-def _why_absent(workload: Json, pods: list[Json], spec: Json, facts: Facts, refusal: str) -> list[str]:
-    namespace = namespace_of(workload)
+def why_absent(workload: Json, facts: Facts, refusal: str = "") -> list[str]:
+    """Empty if no pod is missing."""
+    pods = list(filter(is_active, facts.pods_of(key_of(workload))))
+    refusal = refusal or _recorded_refusal(workload, facts)
+    if not refusal and (len(pods) >= pods_wanted(workload) or dig(workload, "spec", "paused")):
+        return []
+    namespace, spec = namespace_of(workload), next(pod_templates(workload))["spec"]
     lines = [f"its controller cannot create a pod: {refusal}"] if refusal else []
-    lines += admission_obstacles(spec, namespace, facts)
-    if "PodSecurity" in refusal:
-        lines.append(
-            f"its namespace enforces the Pod Security level {security_level(namespace, facts) or 'of the cluster'}"
-        )
+    lines += admission_obstacles(spec, namespace, facts, refusal)
+    if (manager := dig(workload, "spec", "managedBy")) not in (None, "kubernetes.io/job-controller"):
+        lines.append(f"its managedBy is {manager}, so only that controller makes its pods")
     ordered = workload["kind"] == "StatefulSet" and dig(workload, "spec", "podManagementPolicy") != "Parallel"
     if ordered and (first := next((pod for pod in pods if not is_healthy(pod)), None)):
         lines.append(f"with podManagementPolicy OrderedReady, no later pod is made until {name_of(first)} is Ready")
@@ -132,22 +168,3 @@ def missed_nodes(daemon_set: Json, facts: Facts) -> list[str]:
         f"It makes no pod for {len(missed)} of {counted(len(obstacles), 'node')}:",
         *indented(grouped(missed) + smallest_fix(missed)),
     ]
-
-
-def _stalled_rollout(deployment: Json, pods: list[Json]) -> Iterator[str]:
-    revisions = {labels_of(pod).get("pod-template-hash") for pod in pods}
-    stuck = [pod for pod in pods if not is_healthy(pod)]
-    mixed = len(revisions) > 1 or dig(deployment, "status", "updatedReplicas") in (0, None)
-    if deployment["kind"] != "Deployment" or dig(deployment, "spec", "strategy", "type") == "Recreate":
-        return
-    if not pods or not mixed or not (stuck or holds(deployment, "ReplicaFailure")) or len(stuck) == len(pods):
-        return
-    wanted, limits = pods_wanted(deployment), mapping(deployment, "spec", "strategy", "rollingUpdate")
-    surge, unavailable = limits.get("maxSurge", "25%"), limits.get("maxUnavailable", "25%")
-    may_go = scaled(unavailable, wanted, round_up=False)
-    yield (
-        f"its rollout is stalled: of {counted(wanted, 'replica')}, maxUnavailable {unavailable} lets {may_go} go early "
-        f"(it rounds down), and maxSurge {surge} allows {scaled(surge, wanted, round_up=True)} extra"
-    )
-    if not may_go:
-        yield "no old pod leaves until a new one is Ready; if the old ones are in its way, set maxUnavailable: 1"

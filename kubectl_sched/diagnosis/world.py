@@ -4,8 +4,11 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from kubectl_sched.rules.objects import Json, name_of
+from kubectl_sched.rules.objects import Json, name_of, namespace_of
 from kubectl_sched.rules.pods import Amounts, free_on, is_finished, node_of
+
+# How far an obstacle shows a node to be from where the pod was meant to go.
+SLIP, USUAL, DELIBERATE, FAR = 0.5, 1.0, 2.0, 3.0
 
 
 @dataclass(frozen=True)
@@ -13,6 +16,7 @@ class Obstacle:
     cause: str  # one of the words that `because` takes
     text: str
     fix: str = ""
+    effort: float = USUAL
 
 
 @dataclass
@@ -23,11 +27,32 @@ class World:
     claims: list[Json] | None = None
     volumes: list[Json] | None = None
     storage_classes: list[Json] | None = None
+    device_claims: list[Json] | None = None
+    templates: list[Json] | None = None  # of device claims
+    device_classes: list[Json] | None = None
+    slices: list[Json] | None = None
+    csi_nodes: list[Json] = field(default_factory=list)
     namespaces: list[Json] = field(default_factory=list)
 
     @cached_property
     def node_named(self) -> dict[str, Json]:
         return {name_of(node): node for node in self.nodes}
+
+    @cached_property
+    def claim_named(self) -> dict[tuple[str, str], Json]:
+        return {(namespace_of(claim), name_of(claim)): claim for claim in self.claims or []}
+
+    @cached_property
+    def volume_named(self) -> dict[str, Json]:
+        return {name_of(volume): volume for volume in self.volumes or []}
+
+    @cached_property
+    def class_named(self) -> dict[str, Json]:
+        return {name_of(each): each for each in self.storage_classes or []}
+
+    @cached_property
+    def csi_node_named(self) -> dict[str, Json]:
+        return {name_of(each): each for each in self.csi_nodes}
 
     @cached_property
     def placed(self) -> list[Json]:

@@ -65,27 +65,34 @@ def _require_mirrored(nodes: SimulatedNodes) -> None:
             raise NotYet(expected, f"the taints {taints} ({NO_CONTROLLER})")
 
 
-def _pass_scheduler(stage: Stage, nodes: SimulatedNodes, name: str) -> None:
+def sentinel_spec(token: str) -> Json:
     """The scheduler reads node changes in order, so once it has seen a new label it has seen the rest.
 
     The sentinel selects that label and asks for a resource that no node has. It never takes a place,
     and the shortage in its message shows that its selector matched.
     """
-    token = secrets.token_hex(4)
-    nodes.patch(name, {"metadata": {"labels": {stage.fleet.key(marks.BARRIER): token}}})
-    spec = {
+    return {
         "nodeSelector": {marks.BARRIER: token},
         "tolerations": [{"operator": "Exists"}],
         "containers": [{"name": "sentinel", "resources": {"limits": {_NEVER_FREE: 1}}}],
     }
 
+
+def nodes_selected(sentinel: Json) -> int:
+    reasons = reasons_in(scheduler_message(sentinel))
+    return max((reason.nodes or 0 for reason in reasons if reason.is_shortage), default=0)
+
+
+def _pass_scheduler(stage: Stage, nodes: SimulatedNodes, name: str) -> None:
+    token = secrets.token_hex(4)
+    nodes.patch(name, {"metadata": {"labels": {stage.fleet.key(marks.BARRIER): token}}})
+
     def look() -> None:
-        with briefly(stage, probe_pod(stage, "sentinel", spec)) as sentinel:
+        with briefly(stage, probe_pod(stage, "sentinel", sentinel_spec(token))) as sentinel:
             verdict = judged(stage, sentinel)
-        message = scheduler_message(verdict)
-        selected = max((reason.nodes or 0 for reason in reasons_in(message) if reason.is_shortage), default=0)
+        selected = nodes_selected(verdict)
         if not node_of(verdict) and not selected:
-            raise NotYet("the scheduler to see the scenario's nodes", message)
+            raise NotYet("the scheduler to see the scenario's nodes", scheduler_message(verdict))
         ranks_pods = any(each["kind"] == "PriorityClass" for each in stage.scenario.created)
         if selected > 1 and ranks_pods and stage.run.among_tenants:
             raise NoVerdictError("this scheduler ignores node affinity, so a pod with a priority could preempt others'")

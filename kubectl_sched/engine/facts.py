@@ -3,10 +3,10 @@
 import contextlib
 from collections import defaultdict
 
-from kubectl_sched.checks.hardware import COMPUTE_TYPE, INSTANCE_TYPE, NODE_GROUP, NODE_POOL, lasting_taints
+from kubectl_sched.checks.hardware import INSTANCE_TYPE, NODE_GROUP, NODE_POOL, lasting_taints
 from kubectl_sched.engine.run import Run
 from kubectl_sched.errors import NoVerdictError
-from kubectl_sched.rules.objects import ZONE, Json, dig, labels_of
+from kubectl_sched.rules.objects import COMPUTE_TYPE, ZONE, Json, dig, labels_of
 from kubectl_sched.rules.pods import allocatable, is_device, total
 from kubectl_sched.rules.taints import format_taint
 from kubectl_sched.scenario.steps import ADMISSION_PLUGINS

@@ -2,12 +2,22 @@
 
 from collections.abc import Callable
 
-from kubectl_sched.rules.objects import Json, controller_of, dig, holds, is_observed, labels_of, mapping, name_of
+from kubectl_sched.rules.objects import (
+    REVISION,
+    TEMPLATE_HASH,
+    Json,
+    controller_of,
+    dig,
+    holds,
+    is_observed,
+    labels_of,
+    mapping,
+    name_of,
+)
 from kubectl_sched.rules.pods import is_active, is_healthy
 from kubectl_sched.rules.quantities import scaled
 
 NO_CONTROLLER = "the controller-manager seems absent"
-_REVISION = "deployment.kubernetes.io/revision"
 
 
 def unfinished_business(
@@ -23,12 +33,16 @@ def unfinished_business(
     wanted = status.get("desiredNumberScheduled", 0) if kind == "DaemonSet" else spec.get("replicas", 1)
     shortfall = _shortfall(len(active), wanted)
     if kind == "Deployment":
-        versions = {labels_of(pod).get("pod-template-hash") for pod in active}
+        versions = {labels_of(pod).get(TEMPLATE_HASH) for pod in active}
         if status.get("updatedReplicas", 0) == status.get("replicas", 0) == wanted and len(versions) <= 1:
             return shortfall
         if len(versions) > 1 and _is_stalled(workload, active, is_stuck, replica_sets()):
             return ""
-        return shortfall if spec.get("paused") else shortfall or "its rollout is still moving"
+        if spec.get("paused"):
+            # It still scales a ReplicaSet, but makes none.
+            has_set = any(controller_of(each).get("name") == name_of(workload) for each in replica_sets())
+            return shortfall if has_set else ""
+        return shortfall or "its rollout is still moving"
     if kind == "ReplicaSet":
         return shortfall
     blocked = any(map(is_stuck, active))
@@ -70,7 +84,7 @@ def _is_stalled(deployment: Json, active: list[Json], is_stuck: Callable[[Json],
         return False
     if deployment["spec"].get("paused"):
         return True
-    newest = max(sets, key=lambda each: int(dig(each, "metadata", "annotations", _REVISION) or 0))
+    newest = max(sets, key=lambda each: int(dig(each, "metadata", "annotations", REVISION) or 0))
     new_pods, wanted = members[name_of(newest)], deployment["spec"]["replicas"]
     limits = mapping(deployment, "spec", "strategy", "rollingUpdate")
     surge = scaled(limits.get("maxSurge", 0), wanted, round_up=True)

@@ -3,7 +3,16 @@
 from kubectl_sched.engine.ledger import Entry, is_probe
 from kubectl_sched.engine.stage import Stage
 from kubectl_sched.rules import kinds
-from kubectl_sched.rules.objects import Json, controller_of, labels_of, mapping, name_of, namespace_of, uid_of
+from kubectl_sched.rules.objects import (
+    TEMPLATE_HASH,
+    Json,
+    controller_of,
+    labels_of,
+    mapping,
+    name_of,
+    namespace_of,
+    uid_of,
+)
 from kubectl_sched.rules.selectors import selects
 from kubectl_sched.scenario.references import Reference, parse_pods
 
@@ -20,7 +29,7 @@ def belongs_to(pod: Json, kind: str, name: str) -> bool:
     if kind == "pod":
         return name_of(pod) == name
     if kind == "deployment":
-        replica_set = f"{name}-{labels_of(pod).get('pod-template-hash')}"
+        replica_set = f"{name}-{labels_of(pod).get(TEMPLATE_HASH)}"
         return (owner.get("kind"), owner.get("name")) == ("ReplicaSet", replica_set)
     return (str(owner.get("kind")).lower(), owner.get("name")) == (kind, name)
 

@@ -10,6 +10,7 @@ from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, dig, entries, holds, is_terminating, name_of, namespace_of, reference_to
 from kubectl_sched.rules.pods import node_of, state_of
 from kubectl_sched.scenario.needs import is_privileged
+from kubectl_sched.state.events import failed_creations
 
 _PULL_FAILURES = ("ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull")
 
@@ -107,10 +108,9 @@ def _owns_limits(stage: Stage) -> bool:
 
 def _refusal_of_pods(stage: Stage, workload: Json) -> str:
     """Admission's refusal. A server fault, which the controller will outlast, is not one."""
-    events = stage.client.list_all(kinds.EVENT, namespace_of(workload), fields="reason=FailedCreate")
-    own = [each["message"] for each in events if each["involvedObject"]["name"].startswith(name_of(workload))]
+    own = failed_creations(stage.client, workload)
     lasting = [text for text in own if any(word in text for word in ("is forbidden", "denied", "is invalid"))]
-    return str(lasting[-1]) if lasting else ""
+    return lasting[-1] if lasting else ""
 
 
 def refused_by_cluster(stage: Stage, what: str, message: str) -> Exception:

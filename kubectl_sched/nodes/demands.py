@@ -5,7 +5,7 @@ from fractions import Fraction
 
 from kubectl_sched.nodes import marks
 from kubectl_sched.rules import pods, selectors
-from kubectl_sched.rules.objects import OS, Json, dig, entries, holds, is_terminating, labels_of, mapping
+from kubectl_sched.rules.objects import COMPUTE_TYPE, OS, Json, dig, entries, holds, is_terminating, labels_of, mapping
 from kubectl_sched.rules.quantities import format_quantity
 from kubectl_sched.rules.taints import format_taint, repelling, untolerated
 from kubectl_sched.scenario.model import DEFAULT_CAPACITY, DeclaredNode, Scenario
@@ -13,7 +13,6 @@ from kubectl_sched.scenario.needs import pod_specs
 from kubectl_sched.scenario.values import INSUFFICIENT
 
 _MOST_SLOTS = 10
-_COMPUTE_TYPE = "eks.amazonaws.com/compute-type"
 
 
 def is_ordinary(requests: pods.Amounts) -> bool:
@@ -44,7 +43,7 @@ class Demands:
         ]
         largest = max((size for size in sizes if isinstance(size, int)), default=1)
         self._room["pods"] = Fraction(min(_MOST_SLOTS, math.ceil(largest / max(1, len(scenario.nodes)))))
-        self._requirements = [each for spec in self._specs for each in _hard_requirements(spec)]
+        self._requirements = [each for spec in self._specs for each in selectors.hard_requirements(spec)]
         self._topology_keys = {key for spec in self._specs for key in _hard_topology_keys(spec)}
         self._topology_keys |= {
             spread.by for step in scenario.file.steps if step.expect for spread in step.expect.spread
@@ -60,7 +59,7 @@ class Demands:
         system = labels.get(OS) or dig(node, "status", "nodeInfo", "operatingSystem") or "linux"
         if system != declared.labels[OS]:
             return f"running {system}"
-        if labels.get(_COMPUTE_TYPE) == "fargate":
+        if labels.get(COMPUTE_TYPE) == "fargate":
             return "on Fargate"
         for key, value in declared.group.labels.items():
             if labels.get(key) != value:
@@ -111,11 +110,6 @@ class Demands:
         taken = [port for pod in tenants for port in pods.host_ports(mapping(pod, "spec"))]
         clash = next((port for port in self._ports if any(map(port.clashes_with, taken))), None)
         return f"with host port {clash.port} in use" if clash else ""
-
-
-def _hard_requirements(spec: Json) -> list[Json]:
-    found = selectors.equalities(mapping(spec, "nodeSelector"))
-    return found + [each for term in selectors.required_terms(spec) or [] for each in entries(term, "matchExpressions")]
 
 
 def _hard_topology_keys(spec: Json) -> set[str]:

@@ -11,7 +11,7 @@ from kubectl_sched.nodes import marks, pod_status
 from kubectl_sched.nodes.pod_admission import rejection
 from kubectl_sched.nodes.simulated import has_kubelet
 from kubectl_sched.rules.objects import Json, controller_of, dig, entries, holds, is_terminating, labels_of, uid_of
-from kubectl_sched.rules.pods import is_finished, node_of
+from kubectl_sched.rules.pods import bypassed_scheduler, is_finished, node_of
 
 PodTest = Callable[[Json], bool]
 
@@ -122,7 +122,7 @@ class Kubelet:
             self._on_container(pod, False)
             if not gone and is_terminating(pod):
                 self._let_go(pod)
-        elif refusal := _bypassed_scheduler(pod) and rejection(pod, node, admitted.values()):
+        elif refusal := bypassed_scheduler(pod) and rejection(pod, node, admitted.values()):
             self._report(pod, refusal)
         else:
             admitted[uid_of(pod)] = pod
@@ -149,7 +149,3 @@ class Kubelet:
     def _report(self, pod: Json, status: Json) -> None:
         patch = {"metadata": {"resourceVersion": pod["metadata"]["resourceVersion"]}, "status": status}
         self._client.patch(pod, patch, subresource="status", content_type=STRATEGIC)
-
-
-def _bypassed_scheduler(pod: Json) -> bool:
-    return dig(pod, "status", "phase") == "Pending" and not holds(pod, "PodScheduled")

@@ -1,117 +1,53 @@
 """-f: will these workloads, or this update's rollout, be placed in full?"""
 
-import contextlib
 from collections import Counter
 from collections.abc import Iterator
 
 from kubectl_sched.diagnosis.admission import admission_obstacles
-from kubectl_sched.diagnosis.facts import key_of
+from kubectl_sched.diagnosis.facts import Key, key_of, title_of
+from kubectl_sched.diagnosis.wishes import unmet_wishes
 from kubectl_sched.diagnosis.workloads import missed_nodes, pods_wanted
-from kubectl_sched.engine.outcomes import NotYet
-from kubectl_sched.kube.client import ApiError, path_of
+from kubectl_sched.kube.client import ApiError
+from kubectl_sched.rehearsal.harms import harms_to
 from kubectl_sched.rehearsal.manifests import Manifests, next_run_of
-from kubectl_sched.rehearsal.outcome import Aftermath, Key, title_of
+from kubectl_sched.rehearsal.outcome import Aftermath
 from kubectl_sched.rehearsal.replica import Replica
 from kubectl_sched.rehearsal.rest import come_to_rest
-from kubectl_sched.rehearsal.stand_ins import skeleton
+from kubectl_sched.rehearsal.writing import await_policies, unserved, write
 from kubectl_sched.results import Result
-from kubectl_sched.rules import kinds
-from kubectl_sched.rules.objects import Json, dig, holds, mapping, name_of, namespace_of, pod_templates, uid_of
-from kubectl_sched.rules.pods import node_of
+from kubectl_sched.rules.objects import Json, dig, holds, mapping, namespace_of
+from kubectl_sched.rules.pods import node_of, state_of
+from kubectl_sched.state import shapes
 from kubectl_sched.text import counted, some
 
 TOPIC = "apply"
-_SERVER_OWNED = ("uid", "resourceVersion", "creationTimestamp", "generation", "managedFields", "ownerReferences")
-
-
-def ensure_accounts(replica: Replica, objects: list[Json], *, any_account: bool) -> None:
-    """Namespaces are taken for granted, and so are service accounts when the dump does not list them."""
-    wanted = [skeleton(kinds.NAMESPACE, name) for name in set(map(namespace_of, objects)) - {""}]
-    named = {
-        (namespace_of(obj), str(name))
-        for obj in objects
-        for template in pod_templates(obj)
-        for name in ["default", *([template["spec"].get("serviceAccountName") or "default"] if any_account else [])]
-    }
-    for obj in wanted + [skeleton(kinds.SERVICE_ACCOUNT, name, namespace) for namespace, name in named]:
-        with contextlib.suppress(ApiError):
-            replica.client.create(obj)
+_MOST_LOOKED_AT = 20
 
 
 def rehearse_manifests(replica: Replica, manifests: Manifests) -> Iterator[Result]:
-    aftermath, refused = Aftermath(replica), {}
+    aftermath = Aftermath(replica)
+    everything = [*manifests.support, *manifests.workloads, *manifests.left_out]
+    examples = {(obj["apiVersion"], obj["kind"]): obj for obj in everything}
+    unknown = {key: unserved(replica.client, obj) for key, obj in examples.items()}
+    refused = {id(obj): why for obj in everything if (why := unknown[obj["apiVersion"], obj["kind"]])}
     for batch in (manifests.support, manifests.workloads):
-        for obj in batch:
+        for obj in (each for each in batch if id(each) not in refused):
             try:
-                _apply(replica, obj)
+                write(replica, obj, manifests.least_replicas(obj))
             except ApiError as error:
-                refused[key_of(obj)] = error.message
+                refused[id(obj)] = error.message
+        if any(obj["kind"] in (shapes.ADMISSION_POLICY.name, shapes.ADMISSION_POLICY_BINDING.name) for obj in batch):
+            await_policies(replica)
         if batch:
             come_to_rest(replica)
-    for obj in manifests.support + manifests.workloads:
-        if key_of(obj) in refused:
-            yield _refusal(aftermath, obj, refused[key_of(obj)])
+    for obj in everything:
+        if id(obj) in refused:
+            yield _refusal(aftermath, obj, refused[id(obj)])
         elif obj in manifests.workloads:
-            yield _placement(
-                aftermath, key_of(obj), key_of(next_run_of(obj)) if obj["kind"] == "CronJob" else key_of(obj)
-            )
-
-
-def _apply(replica: Replica, written: Json) -> None:
-    """A manifest for something that is already there is an update."""
-    client = replica.client
-    obj = written | {"metadata": {key: value for key, value in written["metadata"].items() if key not in _SERVER_OWNED}}
-    if obj["kind"] == "CronJob":
-        client.create(obj, dry_run=True)
-        obj = next_run_of(obj)
-    kind, spec = client.kind_of(obj), mapping(obj, "spec")
-    if kind.name not in [each.name for each in client.served(kind.api_version)]:
-        raise ApiError(404, {"message": f"this version of Kubernetes does not serve {kind.name} in {kind.api_version}"})
-    if isinstance(spec.get("minReadySeconds"), int):
-        spec["minReadySeconds"] = 0  # It changes when a rollout moves, not where its pods fit.
-    existing = client.find(kind, name_of(obj), namespace_of(obj))
-    if existing and kind in (kinds.POD, kinds.JOB):
-        _remove(replica, existing)
-    if not existing or kind in (kinds.POD, kinds.JOB):
-        made = client.create(obj).body
-    elif kind in (*kinds.WORKLOADS, kinds.BUDGET, kinds.QUOTA, kinds.LIMIT_RANGE):
-        if "replicas" not in spec and "replicas" in existing["spec"]:
-            spec["replicas"] = existing["spec"]["replicas"]
-        made = _replace(replica, obj)
-    else:
-        made = client.patch(obj, obj).body
-    _await_sight(replica, made)
-
-
-def _replace(replica: Replica, obj: Json) -> Json:
-    """As one write with no precondition, since controllers keep changing the object's version."""
-    path = path_of(replica.client.kind_of(obj), namespace_of(obj), name_of(obj))
-    patch = [{"op": "add", "path": "/spec", "value": obj.get("spec")}]
-    query = {"fieldValidation": "Strict"}
-    return replica.client.request("PATCH", path, patch, query=query, content_type="application/json-patch+json").body
-
-
-def _remove(replica: Replica, obj: Json) -> None:
-    """A pod's or a Job's template cannot be changed, so a new one takes its place."""
-    replica.client.delete(obj, force=True)
-    come_to_rest(replica)
-
-
-def _await_sight(replica: Replica, made: Json) -> None:
-    """Until the watch has brought it, the copy would seem to be at rest."""
-    kind = replica.client.kind_of(made)
-
-    def look() -> None:
-        seen = replica.ledger.pods() if kind == kinds.POD else replica.objects(kind)
-        generation = dig(made, "metadata", "generation") or 0
-        if not any(
-            uid_of(each) == uid_of(made) and (dig(each, "metadata", "generation") or 0) >= generation for each in seen
-        ):
-            raise NotYet(f"{title_of(key_of(made))} to be seen", "nothing")
-
-    if kind in (kinds.POD, *kinds.WORKLOADS, kinds.BUDGET):
-        replica.wait_until(look)
-    replica.waiter.notice_change()
+            yield _placement(aftermath, key_of(obj), key_of(next_run_of(obj) if obj["kind"] == "CronJob" else obj))
+        elif obj in manifests.foreign_workloads:
+            reason = f"the copy lacks the controller that makes the pods of a {obj['kind']}"
+            yield Result(TOPIC, title_of(key_of(obj)), _claim(key_of(obj)), "skipped", summary=reason, detail=reason)
 
 
 def _claim(key: Key) -> str:
@@ -120,8 +56,8 @@ def _claim(key: Key) -> str:
 
 def _refusal(aftermath: Aftermath, obj: Json, message: str) -> Result:
     lines: list[str] = []
-    if obj["kind"] == "Pod" and "forbidden" in message:
-        lines += admission_obstacles(obj["spec"], namespace_of(obj), aftermath.facts)
+    if obj["kind"] == "Pod" and ("is forbidden" in message or "must be less than or equal to" in message):
+        lines += admission_obstacles(mapping(obj, "spec"), namespace_of(obj), aftermath.facts, message)
     if "exists in both matchLabelKeys and labelSelector" in message:
         lines.append(
             "fix: the API server adds matchLabelKeys to a pod's selector, so remove that key from a copy's selector"
@@ -139,21 +75,23 @@ def _refusal(aftermath: Aftermath, obj: Json, message: str) -> Result:
     )
 
 
+def _old_pods(workload: Json, pods: list[Json]) -> int:
+    """How many pods a rollout has yet to replace."""
+    strategy = mapping(workload, "spec", "updateStrategy")
+    if workload.get("kind") not in ("Deployment", "StatefulSet", "DaemonSet") or strategy.get("type") == "OnDelete":
+        return 0
+    updated = dig(
+        workload, "status", "updatedNumberScheduled" if workload["kind"] == "DaemonSet" else "updatedReplicas"
+    )
+    return max(0, len(pods) - int(updated or 0) - int(dig(strategy, "rollingUpdate", "partition") or 0))
+
+
 def _placement(aftermath: Aftermath, written: Key, key: Key) -> Result:
     workload, pods = aftermath.workload(key), aftermath.active_pods(key)
     wanted = pods_wanted(workload) if workload else 1
-    placed, pending = list(filter(node_of, pods)), [pod for pod in pods if not node_of(pod)]
-    status = mapping(workload, "status")
-    updated = status.get("updatedNumberScheduled" if key[1] == "DaemonSet" else "updatedReplicas", 0)
-    rolls = (
-        key[1] in ("Deployment", "StatefulSet", "DaemonSet")
-        and dig(workload, "spec", "updateStrategy", "type") != "OnDelete"
-    )
-    old = (
-        max(0, len(pods) - updated - (dig(workload, "spec", "updateStrategy", "rollingUpdate", "partition") or 0))
-        if rolls
-        else 0
-    )
+    placed = aftermath.placed_pods(key)
+    pending = [pod for pod in pods if not aftermath.replica.has_place(pod)]
+    old = _old_pods(workload or {}, pods)
     new_placed = max(0, len(placed) - old)
     unwanted = key[1] == "DaemonSet" and not wanted
     held_back = bool(dig(workload, "spec", "suspend")) and key[1] == "Job"
@@ -163,14 +101,23 @@ def _placement(aftermath: Aftermath, written: Key, key: Key) -> Result:
     parts += [f"{wanted - new_placed - len(pending)} not created"] * (wanted > new_placed + len(pending))
     parts += [f"{counted(old, 'old pod')} still running, so the rollout does not finish"] * bool(old)
     summary = "no pod is created: it wants none of the nodes" if unwanted else ", ".join(parts)
-    warnings = aftermath.preemptions(placed)
+    summary = "no pod is created: it is suspended" if held_back else summary
+    surges = key[1] == "Deployment" and dig(workload, "spec", "strategy", "type") != "Recreate"
+    overlapping = aftermath.before_of[key] if surges else []
+    warnings = aftermath.preemptions(placed) + harms_to(aftermath.replica, placed, overlapping)
+    warnings += ["it wants no pods, so nothing was tried"] * (not wanted and not failed)
     if failed:
         lines = aftermath.why(key)
-        lines += ["It does not fit today's nodes; an autoscaler, which the copy lacks, might add one."] * bool(pending)
+        if any(state_of(pod) == "unschedulable" for pod in pending):
+            lines.append("It does not fit today's nodes; an autoscaler, which the copy lacks, might add one.")
     else:
         spread = Counter(map(node_of, placed))
         lines = ["Placed: " + some((f"{count} on {node}" for node, count in sorted(spread.items())), 20)] * bool(placed)
-        lines += missed_nodes(workload, aftermath.facts) if workload and key[1] == "DaemonSet" else []
+        if workload and key[1] == "DaemonSet":
+            lines += missed_nodes(workload, aftermath.facts)
+        else:
+            wishes = (each for pod in placed[:_MOST_LOOKED_AT] for each in unmet_wishes(pod, aftermath.facts.world))
+            lines += [f"note: {text}" for text in dict(wishes).values()]
     return aftermath.result(
         TOPIC,
         title_of(written),

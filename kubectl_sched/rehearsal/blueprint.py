@@ -3,12 +3,14 @@
 import json
 from collections import defaultdict
 
+from kubectl_sched.diagnosis.drains import budgets_of, is_unworkable
 from kubectl_sched.diagnosis.facts import key_of
 from kubectl_sched.rehearsal import stand_ins
 from kubectl_sched.rehearsal.stand_ins import Objects, skeleton
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import (
+    REVISION,
     Json,
     annotations_of,
     branch,
@@ -17,15 +19,17 @@ from kubectl_sched.rules.objects import (
     entries,
     holds,
     is_terminating,
+    labels_of,
     mapping,
     name_of,
     namespace_of,
     pod_templates,
 )
-from kubectl_sched.rules.pods import containers_of, is_active
+from kubectl_sched.rules.pods import containers_of, is_finished
 from kubectl_sched.rules.selectors import without_merged_keys
 from kubectl_sched.state import shapes
 from kubectl_sched.state.source import DeniedError, LackingError, Source, resource_name
+from kubectl_sched.text import some
 
 # Owners before what they own, and claims before the volumes that name them.
 LOADED = (
@@ -45,21 +49,33 @@ _WORTH_MISSING = (
     kinds.VOLUME,
     kinds.STORAGE_CLASS,
 )
-_REVISION = "deployment.kubernetes.io/revision"
 
 
 class Blueprint:
     def __init__(self, source: Source) -> None:
         self.objects: Objects = defaultdict(list)
         self.unknown: set[Kind] = set()
+        held: Objects = defaultdict(list)
         for kind in LOADED:
             try:
-                self.objects[kind] = json.loads(
-                    json.dumps([each for each in source.objects(kind) if _still_counts(each)])
-                )
+                held[kind] = source.objects(kind)
             except (LackingError, DeniedError):
                 self.unknown.add(kind)
+        doomed = {name_of(each) for each in held[kinds.NAMESPACE] if is_terminating(each)}
+        budgets = defaultdict(list)
+        for budget in held[kinds.BUDGET]:
+            if is_unworkable(budget) or not budget.get("status"):
+                budgets[namespace_of(budget)].append(budget)
+        for kind in LOADED:
+            kept = [each for each in held[kind] if namespace_of(each) not in doomed and _still_counts(each, budgets)]
+            self.objects[kind] = json.loads(json.dumps(kept))
         self.notes = []
+        if leaving := [pod for pod in held[kinds.POD] if is_terminating(pod) and not is_finished(pod)]:
+            self.notes.append(f"terminating pods, which still take room, were left out ({some(map(name_of, leaving))})")
+        if left_out := [name_of(each) for each in held[shapes.ADMISSION_POLICY] if takes_parameters(each)]:
+            self.notes.append(f"admission policies with parameters were left out ({some(left_out)})")
+        if self.objects[shapes.ADMISSION_POLICY]:
+            self.notes.append("admission policies see the dump's workloads only as it has them, redacted")
         if missing := [resource_name(kind) for kind in _WORTH_MISSING if kind in self.unknown]:
             self.notes.append(f"the dump has no {', '.join(missing)}")
         for obj in (each for kind in LOADED for each in self.objects[kind]):
@@ -80,7 +96,7 @@ class Blueprint:
         for each in filter(controller_of, live):
             by_owner[namespace_of(each), controller_of(each)["name"]].append(each)
         for revisions in by_owner.values():
-            revisions.sort(key=lambda each: annotations_of(each).get(_REVISION, "").zfill(20))
+            revisions.sort(key=lambda each: annotations_of(each).get(REVISION, "").zfill(20))
             for older in revisions[:-1]:
                 branch(older, "spec", "template", "metadata", "annotations")["kubectl-sched/older-revision"] = "true"
 
@@ -106,11 +122,21 @@ class Blueprint:
         objects[kinds.SERVICE_ACCOUNT] += [each for each in defaults if key_of(each) not in accounts]
 
 
-def _still_counts(obj: Json) -> bool:
-    """What has finished, or is on its way out, takes no room for long."""
-    if obj["kind"] == "Job":
-        return not holds(obj, "Complete") and not holds(obj, "Failed")
-    return is_active(obj) if obj["kind"] == "Pod" else obj["kind"] == "Node" or not is_terminating(obj)
+def takes_parameters(obj: Json) -> bool:
+    """A dump keeps no policy's parameters, and without them it could refuse everything."""
+    return obj["kind"] == shapes.ADMISSION_POLICY.name and bool(dig(obj, "spec", "paramKind"))
+
+
+def _still_counts(obj: Json, budgets: dict[str, list[Json]]) -> bool:
+    """What has finished, or is on its way out, takes no room for long. But a finished pod can break a budget."""
+    match obj["kind"]:
+        case "Job":
+            return not holds(obj, "Complete") and not holds(obj, "Failed")
+        case "Pod" if is_finished(obj):
+            return not is_terminating(obj) and bool(budgets_of(obj, budgets[namespace_of(obj)]))
+        case "Node" | "Namespace" | "PersistentVolume":
+            return True
+    return not is_terminating(obj) and not takes_parameters(obj)
 
 
 def _make_creatable(obj: Json) -> None:
@@ -131,12 +157,16 @@ def _make_creatable(obj: Json) -> None:
         case "Pod":
             # A DaemonSet's generations start again here, so an old pod could pass for an updated one.
             mapping(obj, "metadata", "labels").pop("pod-template-generation", None)
+        case "ReplicaSet":
+            # Its Deployment would disown one that lacked them.
+            obj["metadata"]["labels"] = labels_of(spec["template"]) | labels_of(obj)
         case "Job":
-            spec.pop("completionMode", None)
+            for field in ("completionMode", "podFailurePolicy", "managedBy"):
+                spec.pop(field, None)
             if "completions" in spec:
                 spec["completions"] = max(1, spec["completions"] - (dig(obj, "status", "succeeded") or 0))
         case "PersistentVolume":
-            spec["csi"] = {"driver": "stand-in.example.com"} | mapping(spec, "csi") | {"volumeHandle": name_of(obj)}
+            spec["csi"] = {"driver": stand_ins.ABSENT} | mapping(spec, "csi") | {"volumeHandle": name_of(obj)}
         case "CSINode":
             for driver in entries(spec, "drivers"):
                 driver["nodeID"] = name_of(obj)

@@ -8,6 +8,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
+from kubectl_sched.diagnosis.facts import Facts
 from kubectl_sched.engine.facts import node_facts
 from kubectl_sched.engine.outcomes import Interrupted
 from kubectl_sched.engine.run import stop_signal
@@ -15,7 +16,7 @@ from kubectl_sched.errors import InputError, NoVerdictError
 from kubectl_sched.kube.client import Client
 from kubectl_sched.plugin.interrupts import stopping_on_signals
 from kubectl_sched.plugin.lifecycle import private_folder
-from kubectl_sched.rehearsal.applying import ensure_accounts, rehearse_manifests
+from kubectl_sched.rehearsal.applying import rehearse_manifests
 from kubectl_sched.rehearsal.blueprint import Blueprint
 from kubectl_sched.rehearsal.draining import nodes_named, rehearse_drains
 from kubectl_sched.rehearsal.fidelity import check_placements
@@ -24,21 +25,22 @@ from kubectl_sched.rehearsal.manifests import Manifests
 from kubectl_sched.rehearsal.replica import Replica
 from kubectl_sched.rehearsal.rest import OWN_NAMESPACE, come_to_rest
 from kubectl_sched.rehearsal.stand_ins import skeleton
+from kubectl_sched.rehearsal.writing import ensure_accounts
 from kubectl_sched.rehearsal.zone_loss import nodes_in_zone, rehearse_zone_loss
 from kubectl_sched.reports.outputs import Outputs
 from kubectl_sched.reports.terminal import Terminal
 from kubectl_sched.results import Report, Result, run_error
 from kubectl_sched.rules import kinds
-from kubectl_sched.rules.objects import name_of, namespace_of
 from kubectl_sched.sandbox.plane import API_SERVER, CONTROLLERS, ControlPlane
 from kubectl_sched.settings import DEFAULT_KUBERNETES, PROFILES, SandboxSpec
-from kubectl_sched.state.source import DeniedError, LackingError, Source
+from kubectl_sched.state.source import LackingError, Source
 from kubectl_sched.text import counted, some
 
 _OLDEST_MINOR = 30
 _ALWAYS_LACKING = "webhooks, autoscalers, other schedulers and add-ons' controllers did not run"
-# Pods on nodes that the dump lacks must stay, and nothing may start on a timer.
-_IDLE_CONTROLLERS = "--controllers=-pod-garbage-collector-controller,-cronjob-controller"
+_PROVISIONED = "new volumes are taken to be provisioned in their pod's zone"
+# Pods on nodes that the dump lacks must stay, and nothing may start or end on a timer.
+_IDLE_CONTROLLERS = "--controllers=-pod-garbage-collector-controller,-cronjob-controller,-taint-eviction-controller"
 
 
 def like_the_source(source: Source, spec: SandboxSpec, *, version_given: bool, profile_given: bool) -> SandboxSpec:
@@ -107,10 +109,10 @@ class Rehearsal:
             terminal.line(f"A copy of {self.name}, with {size}, on Kubernetes {version}")
             fidelity = check_placements(replica, blueprint)
             notes = [_ALWAYS_LACKING, *blueprint.notes]
-            if self.manifests.left_out:
-                notes.append(f"-f's {some(sorted(self.manifests.left_out), 20)} were left out")
-            for result in self._changes(replica, blueprint, fidelity):
-                volumes = ["new volumes are taken to be provisioned in their pod's zone"] * replica.provisioned
+            if left_out := sorted({obj["kind"] for obj in self.manifests.left_out}):
+                notes.append(f"-f's {some(left_out, 20)} were left out")
+            for result in self._changes(replica, fidelity):
+                volumes = [_PROVISIONED] * replica.provisioner.has_provisioned
                 result.detail += f"\nIn this copy, {'; '.join(notes + volumes)}."
                 report.results.append(result)
                 terminal.finished(result)
@@ -127,7 +129,8 @@ class Rehearsal:
             plane.keeper.stop(API_SERVER)
             plane.spec = dataclasses.replace(self.spec, flags={CONTROLLERS: [_IDLE_CONTROLLERS]})
             plane.start(API_SERVER)
-            with contextlib.closing(Replica(Client(plane.connection), self.timeout, check_stop)) as replica:
+            replica = Replica(Client(plane.connection), blueprint.objects, self.timeout, check_stop)
+            with contextlib.closing(replica):
                 held = [each for kind in (*kinds.WORKLOADS, kinds.POD) for each in blueprint.objects[kind]]
                 wanted = held + self.manifests.support + self.manifests.workloads
                 ensure_accounts(replica, wanted, any_account=kinds.SERVICE_ACCOUNT in blueprint.unknown)
@@ -135,16 +138,13 @@ class Rehearsal:
                 come_to_rest(replica)
                 yield replica
 
-    def _changes(self, replica: Replica, blueprint: Blueprint, fidelity: Result) -> Iterator[Result]:
+    def _changes(self, replica: Replica, fidelity: Result) -> Iterator[Result]:
         """Each change meets the copy as the one before it left it."""
-        asked = bool(self.manifests.workloads or self._to_drain or self._to_lose)
+        asked = bool(self.manifests.workloads or self.manifests.foreign_workloads or self._to_drain or self._to_lose)
         if not asked or fidelity.has_warnings:
             yield fidelity
         yield from rehearse_manifests(replica, self.manifests)
         if self._to_drain:
-            dumped = {}
-            with contextlib.suppress(LackingError, DeniedError):
-                dumped = {(namespace_of(pod), name_of(pod)): pod for pod in self.source.objects(kinds.POD)}
-            yield from rehearse_drains(replica, self._to_drain, dumped)
+            yield from rehearse_drains(replica, self._to_drain, Facts(self.source))
         if self.zone:
             yield from rehearse_zone_loss(replica, self.zone, self._to_lose)

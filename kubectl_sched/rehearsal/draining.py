@@ -1,26 +1,34 @@
 """--drain: blocked, drained, or drained with replacements stranded?"""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
 
 from kubectl_sched.diagnosis import drains
-from kubectl_sched.diagnosis.facts import owner_key
+from kubectl_sched.diagnosis.facts import Facts, Key, owner_key, title_of
 from kubectl_sched.diagnosis.workloads import indented
 from kubectl_sched.errors import InputError
 from kubectl_sched.kube.client import ApiError
-from kubectl_sched.nodes.simulated import has_kubelet
-from kubectl_sched.rehearsal.loading import FORMER_OWNER
-from kubectl_sched.rehearsal.outcome import Aftermath, Key, title_of
+from kubectl_sched.rehearsal import harms
+from kubectl_sched.rehearsal.outcome import Aftermath
 from kubectl_sched.rehearsal.replica import Replica
 from kubectl_sched.rehearsal.rest import come_to_rest, pass_scheduler
 from kubectl_sched.results import Result
 from kubectl_sched.rules import kinds
-from kubectl_sched.rules.objects import Json, annotations_of, controller_of, labels_of, name_of, namespace_of, uid_of
+from kubectl_sched.rules.objects import (
+    Json,
+    controller_of,
+    labels_of,
+    name_of,
+    uid_of,
+)
 from kubectl_sched.rules.pods import is_healthy, node_of
 from kubectl_sched.rules.selectors import parse_selector, selects
 from kubectl_sched.text import counted, shorten, suggest
 
 TOPIC = "drain"
+_MOST_TOLD = 10
+_THREADS = 16
 
 
 def nodes_named(targets: list[str], nodes: list[Json]) -> list[str]:
@@ -43,26 +51,22 @@ def nodes_named(targets: list[str], nodes: list[Json]) -> list[str]:
     return list(dict.fromkeys(chosen))
 
 
-def is_movable(pod: Json) -> bool:
-    return drains.is_drained_off(pod) and annotations_of(pod).get(FORMER_OWNER) not in ("DaemonSet", "Node")
-
-
-def rehearse_drains(replica: Replica, nodes: list[str], dumped: dict[tuple[str, str], Json]) -> Iterator[Result]:
+def rehearse_drains(replica: Replica, nodes: list[str], dump: Facts) -> Iterator[Result]:
     """All are cordoned first, as for a pool that is going away, and then drained one by one."""
     for name in nodes:
         replica.client.patch(replica.nodes[name], {"spec": {"unschedulable": True}})
     pass_scheduler(replica, nodes[-1])
     come_to_rest(replica)
     for name in nodes:
-        yield _Drain(replica, name, dumped).run()
+        yield _Drain(replica, name, dump).run()
 
 
 class _Drain:
-    def __init__(self, replica: Replica, node: str, dumped: dict[tuple[str, str], Json]) -> None:
-        self._replica, self._node, self._dumped = replica, node, dumped
+    def __init__(self, replica: Replica, node: str, dump: Facts) -> None:
+        self._replica, self._node, self._dump = replica, node, dump
         self._aftermath = Aftermath(replica)
         self._pods = sorted(
-            (pod for pod in self._aftermath.before if node_of(pod) == node and is_movable(pod)), key=name_of
+            (pod for pod in self._aftermath.before if node_of(pod) == node and drains.is_drained_off(pod)), key=name_of
         )
         self._refusals: dict[str, str] = {}
         self._evicted: list[Json] = []
@@ -78,29 +82,38 @@ class _Drain:
     def _evict(self, pods: list[Json]) -> list[Json]:
         """One round, as kubectl makes it. Returns the pods that were refused."""
         serving = Counter(owner_key(pod) for pod in self._replica.ledger.pods() if is_healthy(pod))
-        left = []
+        families = defaultdict(list)
         for pod in pods:
-            try:
-                self._replica.client.evict(pod)
-            except ApiError as error:
-                if error.status not in (404, 409):
-                    self._refusals[uid_of(pod)] = error.message
-                    left.append(pod)
-                continue
+            families[owner_key(pod)].append(pod)
+        # An eviction that meets its budget being updated waits half a second, so workloads go side by side.
+        with ThreadPoolExecutor(_THREADS) as pool:
+            list(pool.map(self._ask_in_turn, families.values()))
+        for pod in (pod for pod in pods if uid_of(pod) not in self._refusals):
             self._replica.await_departure(pod)
             self._evicted.append(pod)
             serving[owner_key(pod)] -= is_healthy(pod)
-            if is_healthy(pod) and controller_of(pod) and not serving[owner_key(pod)]:
+            if is_healthy(pod) and controller_of(pod).get("kind") not in (None, "Job") and not serving[owner_key(pod)]:
                 self._warnings.append(
                     f"the last Ready replica of {title_of(owner_key(pod))} is evicted, so it is down for a while"
                 )
-        return left
+        return [pod for pod in pods if uid_of(pod) in self._refusals]
+
+    def _ask_in_turn(self, pods: list[Json]) -> None:
+        for pod in pods:
+            self._refusals.pop(uid_of(pod), None)
+            try:
+                self._replica.client.evict(pod)
+            except ApiError as error:
+                # A pod that is gone, or has been replaced under its name, no longer needs evicting.
+                if error.status != 404 and not (error.status == 409 and "UID" in error.message):
+                    self._refusals[uid_of(pod)] = error.message
 
     def _result(self, blocked: list[Json]) -> Result:
         aftermath = self._aftermath
         owners = list(dict.fromkeys(owner_key(pod) for pod in self._evicted if controller_of(pod)))
         stranded: dict[Key, int] = {key: short for key in owners if (short := aftermath.shortfall(key))}
-        lines = []
+        lingering = drains.never_leaving(self._node, self._dump)
+        lines = list(lingering)[:_MOST_TOLD]
         if blocked:
             summary = f"blocked: {len(blocked)} of {counted(len(self._pods), 'pod')} cannot be evicted"
             lines += [
@@ -108,10 +121,8 @@ class _Drain:
                 for said in dict.fromkeys(self._refusals[uid_of(pod)] for pod in blocked)
             ]
             lines += drains.about_refusals(blocked, aftermath.facts) or ["This diagnosis cannot explain the refusal."]
-        elif lingering := self._evicted * (not has_kubelet(self._replica.nodes[self._node])):
-            summary = f"blocked: the node is unreachable, so {counted(len(lingering), 'evicted pod')} stay Terminating"
-            lines.append("fix: bring the node back, or delete its Node object")
-            blocked = lingering
+        elif lingering:
+            summary = f"blocked: {counted(len(lingering), 'pod')} would stay Terminating"
         elif stranded:
             summary = f"drained, but {counted(sum(stranded.values()), 'replacement')} stranded"
         else:
@@ -121,20 +132,24 @@ class _Drain:
         budgets = self._replica.objects(kinds.BUDGET)
         allowing = {uid_of(each): each for pod in self._evicted for each in drains.budgets_of(pod, budgets)}
         lines += [f"Evicted under {drains.budget_text(budget)}" for budget in allowing.values()]
+        lines += harms.idle_budgets(budgets, self._evicted, aftermath.before) if self._warnings else []
         replacements = [pod for key in owners for pod in aftermath.active_pods(key)]
-        originals = [self._dumped.get((namespace_of(pod), name_of(pod))) for pod in self._pods]
-        warnings = (
-            self._warnings
-            + aftermath.preemptions(replacements)
-            + [each for pod in originals if pod for each in drains.cautions_of(pod)]
-        )
+        dumped = drains.evictable_on(self._node, self._dump)
+        warnings = [
+            *self._warnings,
+            *aftermath.preemptions(replacements),
+            *harms.harms_to(self._replica, list(filter(node_of, replacements)), []),
+            *harms.returns_to(self._node, replacements, self._pods),
+            *harms.laxer_than_dumped(list(allowing.values()), self._dump),
+            *(caution for pod in dumped for caution in drains.cautions_of(pod, self._dump)),
+        ]
         claim = f"The node {self._node} drains, and what it held runs elsewhere."
         pods = list({uid_of(pod): pod for pod in blocked + replacements}.values())
         return aftermath.result(
             TOPIC,
             self._node,
             claim,
-            failed=bool(blocked or stranded),
+            failed=bool(blocked or lingering or stranded),
             summary=summary,
             lines=lines,
             warnings=warnings,

@@ -18,11 +18,12 @@ from kubectl_sched.text import counted, some
 def check_placements(replica: Replica, blueprint: Blueprint) -> Result:
     """A pod that is missing from the copy is room that the real cluster does not have."""
     now = {(namespace_of(pod), name_of(pod)): pod for pod in replica.ledger.pods() if is_active(pod)}
+    dumped = list(filter(is_active, blueprint.objects[kinds.POD]))
     moved, warnings = [], []
     revisions = defaultdict(set)
-    for pod in blueprint.objects[kinds.POD]:
+    for pod in dumped:
         revisions[owner_key(pod)].add(controller_of(pod).get("name"))
-    for pod in blueprint.objects[kinds.POD]:
+    for pod in dumped:
         title, there = f"{namespace_of(pod)}/{name_of(pod)}", node_of(now.get((namespace_of(pod), name_of(pod)), {}))
         if not node_of(pod) and there:
             warnings.append(f"{title} is Pending in the dump, but the copy places it on {there}")
@@ -36,7 +37,7 @@ def check_placements(replica: Replica, blueprint: Blueprint) -> Result:
         raise NoVerdictError(f"the copy's controllers removed {some(moved)}, so it differs from the dump; take another")
     if extra := [name_of(pod) for pod in now.values() if uid_of(pod) not in replica.originals and node_of(pod)]:
         warnings.append(f"the copy's controllers added {some(extra)}, which the dump lacks")
-    placed = sum(map(bool, map(node_of, blueprint.objects[kinds.POD])))
+    placed = sum(map(bool, map(node_of, dumped)))
     claim, summary = "The copy's placements equal the dump's.", f"{counted(placed, 'placed pod')} copied"
     return Aftermath(replica).result(
         "copy", "placements", claim, failed=False, summary=summary, lines=[], warnings=warnings[:20], pods=[]

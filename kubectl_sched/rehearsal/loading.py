@@ -3,10 +3,12 @@
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 
-from kubectl_sched.diagnosis.facts import key_of
+from kubectl_sched.diagnosis.drains import SCALABLE
+from kubectl_sched.diagnosis.facts import key_of, title_of
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import ApiError, Client, path_of
 from kubectl_sched.rehearsal.blueprint import LOADED, Blueprint
+from kubectl_sched.rehearsal.stand_ins import ABSENT
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import (
     Json,
@@ -14,15 +16,14 @@ from kubectl_sched.rules.objects import (
     controller_of,
     dig,
     entries,
+    is_terminating,
     mapping,
     name_of,
     namespace_of,
     uid_of,
 )
-from kubectl_sched.rules.pods import node_of
+from kubectl_sched.rules.pods import is_finished, node_of
 from kubectl_sched.text import counted
-
-FORMER_OWNER = "kubectl-sched/former-owner"  # the kind of an owner that the copy lacks
 
 # These would refuse or change objects that the real cluster admitted long ago.
 ADMISSION_OFF = (
@@ -62,6 +63,8 @@ class Loader:
                 "name": name_of(made),
                 "uid": uid_of(made),
             }
+            if kind == kinds.NAMESPACE and is_terminating(obj):
+                self._client.delete(made)
             if status := self._status_of(obj):
                 self._client.request(
                     "PUT", path_of(kind, namespace, name_of(obj), "status"), _with_status(made, status)
@@ -70,7 +73,7 @@ class Loader:
             if error.status == 409 and kind == kinds.NAMESPACE:
                 self._client.patch(obj, {"metadata": {"labels": dig(obj, "metadata", "labels") or {}}})
             else:
-                self._faults.append(f"{'/'.join(filter(None, key_of(obj)))}: {error.message}")
+                self._faults.append(f"{title_of(key_of(obj))}: {error.message}")
 
     def _relinked(self, obj: Json) -> Json:
         """UIDs cannot be chosen, so each reference to one is made anew."""
@@ -83,8 +86,12 @@ class Loader:
         owner, spec = controller_of(obj), mapping(obj, "spec")
         if copied := self._created.get((namespace_of(obj), owner.get("kind", ""), owner.get("name", ""))):
             metadata["ownerReferences"] = [copied | {"controller": True}]
-        elif owner:
-            branch(metadata, "annotations")[FORMER_OWNER] = owner["kind"]
+        elif owner and obj["kind"] == "Pod" and owner["kind"] not in SCALABLE:
+            # The collector spares what an unknown kind owns, and a budget finds no replica count for it.
+            absent = {"apiVersion": f"{ABSENT}/v1", "kind": owner["kind"], "name": owner["name"], "controller": True}
+            metadata["ownerReferences"] = [absent | {"uid": owner.get("uid") or owner["name"]}]
+        if obj["kind"] == "Namespace" and is_terminating(obj):
+            metadata["finalizers"] = [f"{ABSENT}/terminating"]
         if obj["kind"] != "Node":
             body.pop("status", None)
         if obj["kind"] == "Job" and spec.get("selector"):
@@ -99,7 +106,7 @@ class Loader:
     def _status_of(self, obj: Json) -> Json:
         """Creation resets it, and a pod that was not Ready must stay so."""
         status = mapping(obj, "status")
-        if obj["kind"] == "Pod" and (node_of(obj) or status.get("resourceClaimStatuses")):
+        if obj["kind"] == "Pod" and (node_of(obj) or is_finished(obj) or status.get("resourceClaimStatuses")):
             for each in entries(status, "containerStatuses") + entries(status, "initContainerStatuses"):
                 each.update(image="", imageID="")
             return {key: value for key, value in status.items() if key != "nominatedNodeName"}

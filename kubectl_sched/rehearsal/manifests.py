@@ -1,18 +1,21 @@
 """Reads the manifests of -f, and keeps those that can bear on placement."""
 
 import copy
-from collections import Counter
+import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import Any
 
+from kubectl_sched.diagnosis.facts import Key, key_of
 from kubectl_sched.documents import Document, Limits, Location, data_files, read_documents
 from kubectl_sched.errors import InputError
-from kubectl_sched.rehearsal.blueprint import LOADED
+from kubectl_sched.rehearsal.blueprint import LOADED, takes_parameters
 from kubectl_sched.rules import kinds
-from kubectl_sched.rules.objects import Json, dig, mapping, name_of
+from kubectl_sched.rules.objects import Json, dig, mapping, name_of, namespace_of, pod_templates
 from kubectl_sched.state import shapes
+from kubectl_sched.state.dump import is_miscased
 from kubectl_sched.state.redaction import kept_kind
 
 _LIMITS = Limits(size=64 << 20, depth=100, values=5_000_000, line_depth=2)
@@ -23,24 +26,43 @@ _MAKES_PODS = (*kinds.WORKLOADS, kinds.POD, shapes.CRON_JOB)
 class Manifests:
     support: list[Json] = field(default_factory=list)  # what must be there before the pods
     workloads: list[Json] = field(default_factory=list)
-    left_out: Counter[str] = field(default_factory=Counter)
+    left_out: list[Json] = field(default_factory=list)  # of which the copy hears only the kind
+
+    @cached_property
+    def foreign_workloads(self) -> list[Json]:
+        return [obj for obj in self.left_out if not obj["kind"].endswith("Definition") and any(pod_templates(obj))]
+
+    def least_replicas(self, workload: Json) -> int:
+        """What a HorizontalPodAutoscaler beside it would raise it to at once; 0 if there is none."""
+        for scaler in (obj for obj in self.left_out if obj["kind"] == "HorizontalPodAutoscaler"):
+            target, least = mapping(scaler, "spec", "scaleTargetRef"), dig(scaler, "spec", "minReplicas")
+            if (namespace_of(scaler), target.get("kind"), target.get("name")) == key_of(workload):
+                return least if isinstance(least, int) else 0
+        return 0
 
 
 def read_manifests(paths: list[Path], namespace: str) -> Manifests:
     found = Manifests()
+    latest: dict[tuple[str, Key], Json] = {}
     files = [file for path in paths for file in data_files(path)]
     for document in (document for file in files for document in read_documents(file, _LIMITS)):
         for obj in _objects_in(document, document.data, ()):
-            kind = kept_kind(obj)
-            if kind not in (*LOADED, *_MAKES_PODS):
-                found.left_out[obj["kind"][:100]] += 1
-                continue
-            if kind.namespaced:
+            if not (kind := kept_kind(obj)) or kind.namespaced:
                 obj["metadata"]["namespace"] = obj["metadata"].get("namespace") or namespace
-            if kind == kinds.NODE:
-                mapping(obj, "status").pop("addresses", None)
-            (found.workloads if kind in _MAKES_PODS else found.support).append(obj)
-    if paths and not found.workloads and not found.support:
+            while "generateName" in obj["metadata"] and (obj["apiVersion"], key_of(obj)) in latest:
+                obj["metadata"]["name"] += "-again"
+            latest[obj["apiVersion"], key_of(obj)] = obj  # Of two alike, kubectl apply leaves the later.
+    for obj in latest.values():
+        if (kind := kept_kind(obj)) not in (*LOADED, *_MAKES_PODS) or takes_parameters(obj):
+            found.left_out.append(obj)
+            continue
+        if kind == kinds.NODE:
+            mapping(obj, "status").pop("addresses", None)
+        if kind == kinds.VOLUME:
+            # The controller-manager reclaims a hostPath volume by deleting that path where it runs, which is here.
+            mapping(obj, "spec")["persistentVolumeReclaimPolicy"] = "Retain"
+        (found.workloads if kind in _MAKES_PODS else found.support).append(obj)
+    if paths and not (found.workloads or found.support or found.foreign_workloads):
         raise InputError.at(", ".join(map(str, paths)), 1, "there is no workload here, and nothing that bears on one")
     found.support.sort(key=lambda each: LOADED.index(kept_kind(each)))
     return found
@@ -49,6 +71,10 @@ def read_manifests(paths: list[Path], namespace: str) -> Manifests:
 def _objects_in(document: Document, value: Any, at: Location) -> Iterator[Json]:
     if not isinstance(value, dict) or not all(isinstance(value.get(key), str) for key in ("apiVersion", "kind")):
         raise document.error(at, "expected a Kubernetes object, with apiVersion and kind")
+    if not re.fullmatch(r"([a-z0-9][a-z0-9.-]{0,252}/)?[a-z0-9]{1,63}", value["apiVersion"]):
+        raise document.error((*at, "apiVersion"), f"'{value['apiVersion'][:80]}' is not an apiVersion, like apps/v1")
+    if not re.fullmatch(r"[A-Z][A-Za-z0-9]{0,62}", value["kind"]) or is_miscased(value):
+        raise document.error((*at, "kind"), f"the kind '{value['kind'][:60]}' is not spelled as Kubernetes does")
     if value["kind"] == "Kustomization":
         raise document.error(at, "this is Kustomize's input; pipe its output: kubectl kustomize DIR | ... -f -")
     if value["kind"].endswith("List") and isinstance(value.get("items"), list):

@@ -1,36 +1,22 @@
 """What all kinds of rehearsal share: the aftermath of a change, and the result that tells it."""
 
 import time
-from collections import defaultdict
 from functools import cached_property
 
 from kubectl_sched.diagnosis.account import account_of
 from kubectl_sched.diagnosis.drains import budgets_of
-from kubectl_sched.diagnosis.facts import Facts, key_of, owner_key
+from kubectl_sched.diagnosis.facts import Facts, Key, families_of, key_of, owner_key
 from kubectl_sched.diagnosis.workloads import about_pods, about_workload, pods_wanted
 from kubectl_sched.rehearsal.replica import Replica
 from kubectl_sched.results import Result
 from kubectl_sched.rules import kinds
-from kubectl_sched.rules.objects import ZONE, Json, dig, entries, labels_of, name_of, namespace_of, uid_of
-from kubectl_sched.rules.pods import is_active, node_of, state_of
+from kubectl_sched.rules.objects import ZONE, Json, entries, labels_of, name_of, namespace_of, uid_of
+from kubectl_sched.rules.pods import is_active, node_of, rank_of, state_of
 from kubectl_sched.rules.taints import format_taint
 from kubectl_sched.state.events import creation_refusal
 from kubectl_sched.text import one_line, printable
 
-Key = tuple[str, str, str]  # namespace, kind and name
 _MOST_DRAWN = 30
-
-
-def title_of(key: Key) -> str:
-    return "/".join(filter(None, key))
-
-
-def _families(pods: list[Json]) -> dict[Key, list[Json]]:
-    families = defaultdict(list)
-    for pod in pods:
-        for key in {owner_key(pod), key_of(pod)}:
-            families[key].append(pod)
-    return families
 
 
 class Aftermath:
@@ -39,7 +25,7 @@ class Aftermath:
     def __init__(self, replica: Replica) -> None:
         self.replica, self._began = replica, time.monotonic()
         self.before = list(filter(is_active, replica.ledger.pods()))
-        self.before_of = _families(self.before)
+        self.before_of = families_of(self.before)
 
     @cached_property
     def facts(self) -> Facts:
@@ -47,7 +33,7 @@ class Aftermath:
 
     @cached_property
     def _after(self) -> dict[Key, list[Json]]:
-        return _families(list(filter(is_active, self.replica.ledger.pods())))
+        return families_of(list(filter(is_active, self.replica.ledger.pods())))
 
     @cached_property
     def _workloads(self) -> dict[Key, Json]:
@@ -59,11 +45,14 @@ class Aftermath:
     def active_pods(self, key: Key) -> list[Json]:
         return self._after[key]
 
+    def placed_pods(self, key: Key) -> list[Json]:
+        return list(filter(self.replica.has_place, self._after[key]))
+
     def shortfall(self, key: Key) -> int:
         """How many fewer placed pods a workload has than before, of those that it still wants."""
-        was = sum(map(bool, map(node_of, self.before_of[key])))
+        was = sum(map(self.replica.has_place, self.before_of[key]))
         wanted = pods_wanted(workload) if (workload := self.workload(key)) else was
-        return max(0, min(was, wanted) - sum(map(bool, map(node_of, self.active_pods(key)))))
+        return max(0, min(was, wanted) - len(self.placed_pods(key)))
 
     def why(self, key: Key) -> list[str]:
         if not (workload := self.workload(key)):
@@ -128,5 +117,4 @@ class Aftermath:
 
 
 def _ranked(pod: Json) -> str:
-    rank = f"{dig(pod, 'spec', 'priorityClassName') or 'no class'}, priority {dig(pod, 'spec', 'priority') or 0}"
-    return f"{namespace_of(pod)}/{name_of(pod)} ({rank})"
+    return f"{namespace_of(pod)}/{name_of(pod)} ({rank_of(pod['spec'])})"

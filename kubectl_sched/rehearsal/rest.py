@@ -5,8 +5,10 @@ import secrets
 from collections import defaultdict
 
 from kubectl_sched.diagnosis.account import DEFAULT_SCHEDULER
-from kubectl_sched.diagnosis.facts import key_of, owner_key
+from kubectl_sched.diagnosis.drains import is_unworkable, slow_finalizers
+from kubectl_sched.diagnosis.facts import families_of, key_of, title_of
 from kubectl_sched.diagnosis.volumes import claim_names
+from kubectl_sched.engine.barriers import nodes_selected, sentinel_spec
 from kubectl_sched.engine.outcomes import NotYet
 from kubectl_sched.engine.pending import clone_of
 from kubectl_sched.engine.rollouts import unfinished_business
@@ -26,12 +28,14 @@ from kubectl_sched.rules.objects import (
     namespace_of,
     uid_of,
 )
-from kubectl_sched.rules.pods import is_healthy, scheduler_message, state_of
+from kubectl_sched.rules.pods import is_finished, is_healthy, node_of, state_of
 from kubectl_sched.rules.taints import mirrors_conditions
 from kubectl_sched.state.events import creation_refusal
 
 OWN_NAMESPACE = "kubectl-sched-rehearsal"
 _AT_REST = "the copy to come to rest"
+# One workload in a state that nobody foresaw must not hold up every verdict. It can only fail by this, never pass.
+_STALLED_SECONDS = 25.0
 
 
 def come_to_rest(replica: Replica) -> None:
@@ -51,9 +55,11 @@ def _require_rest(replica: Replica) -> None:
             raise NotYet(_AT_REST, f"pod {namespace_of(pod)}/{name_of(pod)} is {state_of(pod)}")
     _require_controllers_done(replica, pods)
     for budget in replica.objects(kinds.BUDGET):
-        failed = condition(budget, "DisruptionAllowed").get("reason") == "SyncFailed"
-        if not failed and (not is_observed(budget) or dig(budget, "status", "disruptedPods")):
+        if not is_unworkable(budget) and (not is_observed(budget) or dig(budget, "status", "disruptedPods")):
             raise NotYet(_AT_REST, f"the budget {name_of(budget)} is not worked out yet")
+    for quota in replica.objects(kinds.QUOTA):
+        if dig(quota, "status", "hard") != dig(quota, "spec", "hard"):
+            raise NotYet(_AT_REST, f"the quota {name_of(quota)} is not counted yet")
     unplaced = {controller_of(pod).get("uid") or uid_of(pod): pod for pod in pods if state_of(pod) == "unschedulable"}
     for pod in unplaced.values():
         _require_still_unschedulable(replica, pod)
@@ -64,16 +70,22 @@ def _require_rest(replica: Replica) -> None:
 def _rests(replica: Replica, pod: Json) -> bool:
     match state_of(pod):
         case "unjudged":
-            # A pod whose device claim cannot be made is never looked at.
-            unserved = pod["spec"].get("resourceClaims") and replica.waiter.is_quiet
-            return bool(unserved or pod["spec"].get("schedulerName") != DEFAULT_SCHEDULER or scheduler_failed(pod))
+            return _awaits_no_verdict(replica, pod)
         case "unschedulable" if claim_names(pod):
             return replica.waiter.is_quiet  # The volume controller looks again every second.
         case "starting":
-            return replica.is_original(pod) or replica.kubelet.is_held(pod)
+            return replica.is_original(pod) or replica.kubelet.is_held(pod) or not replica.has_place(pod)
         case "terminating":
-            return replica.kubelet.is_held(pod)
+            lingers = is_finished(pod) and bool(slow_finalizers(pod))
+            return lingers or replica.kubelet.is_held(pod) or node_of(pod) not in replica.nodes
     return state_of(pod) != "nominated"
+
+
+def _awaits_no_verdict(replica: Replica, pod: Json) -> bool:
+    """The scheduler says nothing of a pod whose volume is being made, or whose device claim cannot be."""
+    unserved = any((namespace_of(pod), name) in replica.provisioner.unserved for name in claim_names(pod))
+    unclaimed = bool(pod["spec"].get("resourceClaims")) and replica.waiter.is_quiet
+    return unserved or unclaimed or pod["spec"].get("schedulerName") != DEFAULT_SCHEDULER or scheduler_failed(pod)
 
 
 def scheduler_failed(pod: Json) -> bool:
@@ -81,23 +93,28 @@ def scheduler_failed(pod: Json) -> bool:
 
 
 def _require_controllers_done(replica: Replica, pods: list[Json]) -> None:
-    families, revisions = defaultdict(list), defaultdict(list)
-    for pod in pods:
-        for key in {owner_key(pod), (namespace_of(pod), "ReplicaSet", controller_of(pod).get("name", ""))}:
-            families[key].append(pod)
+    families, revisions = families_of(pods), defaultdict(list)
     for each in replica.objects(kinds.REPLICA_SET):
         revisions[controller_of(each).get("uid")].append(each)
 
     def is_stuck(pod: Json) -> bool:
         return not is_healthy(pod)  # Every pod is at rest by now.
 
+    stalled = set()
     for workload in (each for kind in kinds.WORKLOADS for each in replica.objects(kind) if not controller_of(each)):
         sets = revisions[uid_of(workload)]
         business = unfinished_business(workload, families[key_of(workload)], is_stuck, sets.copy)
+        state = (uid_of(workload), workload["metadata"]["generation"], business)
+        if not business or state in replica.stalled:
+            continue
         seen = is_observed(workload) or workload["kind"] == "Job"
         # A refusal can pass, as when a quota frees up, so it counts only once all else is still.
-        if business and not (seen and replica.waiter.is_quiet and creation_refusal(replica.client, workload)):
-            raise NotYet(_AT_REST, f"{'/'.join(key_of(workload))}: {business}")
+        if seen and replica.waiter.is_quiet and creation_refusal(replica.client, workload):
+            continue
+        if not seen or replica.waiter.still_for < _STALLED_SECONDS:
+            raise NotYet(_AT_REST, f"{title_of(key_of(workload))}: {business}")
+        stalled.add(state)
+    replica.stalled |= stalled
 
 
 def _require_still_unschedulable(replica: Replica, pod: Json) -> None:
@@ -118,14 +135,13 @@ def pass_scheduler(replica: Replica, node: str) -> None:
     """Returns once the scheduler has seen every change to a node so far, since it reads them in order."""
     token = secrets.token_hex(4)
     replica.client.patch(replica.nodes[node], {"metadata": {"labels": {marks.BARRIER: token}}})
-    container = {"name": "sentinel", "image": "unused", "resources": {"limits": {"kubectl-sched.example/barrier": 1}}}
-    spec = {"nodeSelector": {marks.BARRIER: token}, "tolerations": [{"operator": "Exists"}], "containers": [container]}
+    spec = sentinel_spec(token)
+    spec["containers"][0]["image"] = "unused"
 
     def look() -> None:
         sentinel = skeleton(kinds.POD, f"sentinel-{secrets.token_hex(4)}", OWN_NAMESPACE) | {"spec": spec}
         sentinel["metadata"]["labels"] = {marks.PROBE: "sentinel"}
-        # Only a pod whose selector matched gets as far as the shortage.
-        if "Insufficient" not in scheduler_message(judged(replica, replica.client.create(sentinel).body)):
+        if not nodes_selected(judged(replica, replica.client.create(sentinel).body)):
             raise NotYet("the scheduler to see the nodes", "an older state")
 
     with contextlib.suppress(ApiError):  # A policy from the dump may refuse the sentinel; clones still guard a verdict.

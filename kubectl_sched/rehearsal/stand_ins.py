@@ -1,19 +1,31 @@
 """Objects that a partial dump leaves out, and without which its pods would be collected or could not come back."""
 
 import copy
+import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
+from kubectl_sched.diagnosis.drains import SCALABLE, budgets_of, is_drained_off, is_unworkable
 from kubectl_sched.diagnosis.facts import key_of, owner_key
 from kubectl_sched.diagnosis.volumes import claim_names
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.kinds import Kind
-from kubectl_sched.rules.objects import ZONE, Json, branch, controller_of, dig, labels_of, name_of, namespace_of
+from kubectl_sched.rules.objects import (
+    TEMPLATE_HASH,
+    ZONE,
+    Json,
+    branch,
+    controller_of,
+    dig,
+    labels_of,
+    name_of,
+    namespace_of,
+)
 from kubectl_sched.rules.pods import node_of
 
 Objects = dict[Kind, list[Json]]
 
-REVISION_LABEL = "pod-template-hash"
+ABSENT = "stand-in.example.com"  # as the name of a driver or an API group that the copy lacks
 _MEMBER = "kubectl-sched/stands-in-for"
 
 
@@ -42,13 +54,19 @@ def _controller(kind: Kind, name: str, template: Json, pods: list[Json], selecto
 
 
 def add_owners(objects: Objects) -> set[str]:
-    """Gives each pod whose controller is missing one that replaces it. Returns the kinds stood in for."""
+    """Gives each pod whose controller is missing one that replaces it. Returns the kinds stood in for.
+
+    A stand-in has a replica count, so it would mend a budget that is broken by an owner without one.
+    """
+    unworkable = list(filter(is_unworkable, objects[kinds.BUDGET]))
     present = {key_of(each): each for kind in kinds.WORKLOADS for each in objects[kind]}
     orphans = defaultdict(list)
     for pod in objects[kinds.POD]:
         owner = controller_of(pod)
         key = (namespace_of(pod), owner.get("kind"), owner.get("name"))
-        if owner and owner["kind"] not in ("DaemonSet", "Node") and key not in present:
+        if not owner or key in present or not is_drained_off(pod):
+            continue
+        if owner["kind"] in (*SCALABLE, "Job") or not budgets_of(pod, unworkable):
             orphans[key].append(pod)
     revisions = Counter(owner_key(pods[0]) for pods in orphans.values())
     for (_, kind, name), pods in orphans.items():
@@ -76,12 +94,12 @@ def _add_revision(objects: Objects, name: str, pods: list[Json], deployment: Jso
         key: value for key, value in labels_of(pods[0]).items() if all(labels_of(p).get(key) == value for p in pods)
     }
     template["metadata"]["labels"] = shared
-    revision = {REVISION_LABEL: labels_of(pods[0])[REVISION_LABEL]}
+    revision = {TEMPLATE_HASH: labels_of(pods[0])[TEMPLATE_HASH]}
     if deployment and is_only:
         template = copy.deepcopy(deployment["spec"]["template"])
         branch(template, "metadata", "labels").update(revision)
         shared = (dig(deployment, "spec", "selector", "matchLabels") or {}) | revision
-    elif is_only and (selector := {key: value for key, value in shared.items() if key != REVISION_LABEL}):
+    elif is_only and (selector := {key: value for key, value in shared.items() if key != TEMPLATE_HASH}):
         plain = copy.deepcopy(template) | {"metadata": {"labels": selector}}
         deployment = _controller(kinds.DEPLOYMENT, owner_key(pods[0])[2], plain, pods, selector)
         objects[kinds.DEPLOYMENT].append(deployment)
@@ -108,13 +126,13 @@ def classes_in_use(kind: Kind, pods: list[Json]) -> Iterator[Json]:
             }
 
 
-def volume_for(claim: Json, name: str, node: Json | None) -> Json:
+def volume_for(claim: Json, name: str, node: Json | None, driver: str = ABSENT) -> Json:
     """A volume in the node's zone, as a block device would be."""
     wanted = claim["spec"]
     spec = {key: wanted[key] for key in ("accessModes", "storageClassName", "volumeMode") if key in wanted}
     spec["capacity"] = {"storage": dig(wanted, "resources", "requests", "storage") or "1Gi"}
     spec["claimRef"] = {key: claim["metadata"].get(key) for key in ("name", "namespace", "uid")}
-    spec["csi"] = {"driver": "stand-in.example.com", "volumeHandle": name}
+    spec["csi"] = {"driver": driver if re.fullmatch(r"[\w.-]{1,63}", driver) else ABSENT, "volumeHandle": name}
     if (zone := labels_of(node or {}).get(ZONE)) and set(wanted.get("accessModes", [])) <= {
         "ReadWriteOnce",
         "ReadWriteOncePod",

@@ -3,12 +3,12 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from kubectl_sched.diagnosis.facts import owner_key
+from kubectl_sched.diagnosis.drains import is_drained_off
+from kubectl_sched.diagnosis.facts import Key, owner_key, title_of
 from kubectl_sched.errors import InputError
 from kubectl_sched.kube.client import STRATEGIC
 from kubectl_sched.nodes.simulated import node_condition
-from kubectl_sched.rehearsal.draining import is_movable
-from kubectl_sched.rehearsal.outcome import Aftermath, Key, title_of
+from kubectl_sched.rehearsal.outcome import Aftermath
 from kubectl_sched.rehearsal.replica import Replica
 from kubectl_sched.rehearsal.rest import come_to_rest, pass_scheduler
 from kubectl_sched.results import Result
@@ -48,7 +48,7 @@ def rehearse_zone_loss(replica: Replica, zone: str, nodes: list[str]) -> Iterato
     come_to_rest(replica)
     lost: dict[Key, list[Json]] = defaultdict(list)
     for pod in aftermath.before:
-        if node_of(pod) in nodes and is_movable(pod):
+        if node_of(pod) in nodes and is_drained_off(pod):
             lost[owner_key(pod)].append(pod)
             replica.client.delete(pod, force=True)
             replica.await_departure(pod)

@@ -9,6 +9,9 @@ HOSTNAME = "kubernetes.io/hostname"
 ZONE = "topology.kubernetes.io/zone"
 OS = "kubernetes.io/os"
 ARCH = "kubernetes.io/arch"
+COMPUTE_TYPE = "eks.amazonaws.com/compute-type"
+TEMPLATE_HASH = "pod-template-hash"
+REVISION = "deployment.kubernetes.io/revision"
 
 
 def dig(value: Any, *keys: str) -> Any:

@@ -60,6 +60,21 @@ def scheduler_message(pod: Json) -> str:
     return str(condition(pod, "PodScheduled").get("message") or "")
 
 
+def bypassed_scheduler(pod: Json) -> bool:
+    """Whether it was made with a nodeName, and no kubelet has taken it yet."""
+    return bool(node_of(pod)) and dig(pod, "status", "phase") == "Pending" and not holds(pod, "PodScheduled")
+
+
+def waiting_reasons(pod: Json) -> dict[str, str]:
+    """By container."""
+    statuses = entries(pod, "status", "initContainerStatuses") + entries(pod, "status", "containerStatuses")
+    return {each.get("name", ""): why for each in statuses if (why := dig(each, "state", "waiting", "reason"))}
+
+
+def rank_of(spec: Json) -> str:
+    return f"{spec.get('priorityClassName') or 'no class'}, priority {spec.get('priority') or 0}"
+
+
 def containers_of(spec: Json) -> list[Json]:
     return entries(spec, "initContainers") + entries(spec, "containers")
 

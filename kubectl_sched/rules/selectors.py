@@ -112,6 +112,12 @@ def required_terms(spec: Json) -> list[Json] | None:
     return None if required is None else entries(required, "nodeSelectorTerms")
 
 
+def hard_requirements(spec: Json) -> list[Json]:
+    """Every requirement on node labels in a pod's nodeSelector and required terms."""
+    in_terms = [each for term in required_terms(spec) or [] for each in entries(term, "matchExpressions")]
+    return equalities(mapping(spec, "nodeSelector")) + in_terms
+
+
 def accepts_node(spec: Json, node: Json) -> bool:
     """Whether a pod's nodeSelector and required node affinity allow the node."""
     labels, terms = labels_of(node), required_terms(spec)

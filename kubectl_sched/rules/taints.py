@@ -49,6 +49,10 @@ def untolerated(taints: Iterable[Json], tolerations: list[Json]) -> list[Json]:
     return [taint for taint in taints if not any(tolerates(each, taint) for each in tolerations)]
 
 
+def tolerates_cordon(tolerations: list[Json]) -> bool:
+    return not untolerated([{"key": UNSCHEDULABLE, "effect": "NoSchedule"}], tolerations)
+
+
 def evicting(node: Json) -> list[Json]:
     return [taint for taint in entries(node, "spec", "taints") if taint.get("effect") == "NoExecute"]
 

@@ -95,7 +95,7 @@ class Dump:
             except ShapeError as error:
                 raise document.error(at, f"{reference_to(value)[:300]}: {error}") from None
             self._objects[kind][namespace_of(kept), name_of(kept)] = kept
-        elif not re.fullmatch(r"[A-Z][A-Za-z0-9]*", spelled := str(value["kind"])) or _is_miscased(value):
+        elif not re.fullmatch(r"[A-Z][A-Za-z0-9]*", spelled := str(value["kind"])) or is_miscased(value):
             # Passed over, the object would seem to be absent from the cluster.
             raise document.error(at, f"the kind '{spelled[:60]}' is not spelled as Kubernetes does, like Node")
         else:
@@ -131,7 +131,7 @@ class Dump:
         self._unreadable |= {kind: str(why) for kind, why in mapping(head, "unreadable").items()}
 
 
-def _is_miscased(obj: Json) -> bool:
+def is_miscased(obj: Json) -> bool:
     known = kinds.BY_WORD.get(str(obj["kind"]).lower())
     return known is not None and known.api_version == obj["apiVersion"] and known.name != obj["kind"]
 

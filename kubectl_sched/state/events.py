@@ -6,10 +6,15 @@ from kubectl_sched.rules.objects import Json, name_of, namespace_of
 
 
 def creation_refusal(client: Client, workload: Json) -> str:
+    return next(reversed(failed_creations(client, workload)), "")
+
+
+def failed_creations(client: Client, workload: Json) -> list[str]:
+    """Oldest first."""
     try:
         events = client.list_all(kinds.EVENT, namespace_of(workload), fields="reason=FailedCreate")
     except ApiError:
-        return ""
+        return []
 
     def is_about_it(subject: Json) -> bool:
         if (subject.get("kind"), workload["kind"]) == ("ReplicaSet", "Deployment"):
@@ -21,4 +26,4 @@ def creation_refusal(client: Client, workload: Json) -> str:
         for each in events
         if is_about_it(each["involvedObject"])
     )
-    return str(own[-1][1]) if own else ""
+    return [message for _, message in own]

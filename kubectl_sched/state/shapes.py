@@ -58,7 +58,7 @@ _VOLUME = {
     "configMap": {"name": str},
 }
 _POD_SPEC = _of(str, "nodeName schedulerName priorityClassName preemptionPolicy runtimeClassName restartPolicy")
-_POD_SPEC |= _of(bool, "hostNetwork hostPID hostIPC") | _of(int, "priority terminationGracePeriodSeconds")
+_POD_SPEC |= _of(bool, "hostNetwork hostPID hostIPC hostUsers") | _of(int, "priority terminationGracePeriodSeconds")
 _POD_SPEC |= {
     "containers!": [_CONTAINER],
     "initContainers": [_CONTAINER],
@@ -79,8 +79,8 @@ _POD_SPEC |= {
 _TEMPLATE = {"metadata": {"labels": _LABELS, "annotations": {str: OPAQUE}}, "spec!": _POD_SPEC}
 _STRATEGY = {"type": str, "rollingUpdate": _of(AMOUNT, "maxSurge maxUnavailable") | {"partition": int}}
 _REPLICATED = {"replicas": int, "minReadySeconds": int, "selector": _SELECTOR, "template!": _TEMPLATE}
-_JOB = _of(int, "parallelism completions backoffLimit") | {"suspend": bool, "completionMode": str}
-_JOB |= {"selector": _SELECTOR, "manualSelector": bool, "template!": _TEMPLATE}
+_JOB = _of(int, "parallelism completions backoffLimit") | {"suspend": bool} | _of(str, "completionMode managedBy")
+_JOB |= {"selector": _SELECTOR, "manualSelector": bool, "podFailurePolicy": {}, "template!": _TEMPLATE}
 _PROGRESS = _of(int, "observedGeneration replicas readyReplicas availableReplicas updatedReplicas succeeded failed")
 _PROGRESS |= _of(int, "desiredNumberScheduled numberReady") | {"conditions": _EXPLAINED_CONDITIONS}
 _CONTAINER_STATUS = {"name": str, "ready": bool, "restartCount": int, "state": {"waiting": {"reason": str}}}
@@ -90,6 +90,7 @@ _POOL_TEMPLATE |= {"nodeClassRef": _of(str, "group apiVersion kind name")}
 
 METADATA = _of(str, "name! namespace uid creationTimestamp deletionTimestamp") | {
     "generation": int,
+    "finalizers": [str],
     "labels": _LABELS,
     "annotations": {str: OPAQUE},
     "ownerReferences": [_of(str, "apiVersion kind! name! uid") | {"controller": bool}],

@@ -2,7 +2,7 @@
 
 import contextlib
 import itertools
-from collections import Counter
+from collections import Counter, defaultdict
 
 import pytest
 from hypothesis import HealthCheck, given, settings
@@ -102,7 +102,7 @@ def replica():
     with staged(list(map(node, NAMES))) as cluster:
         cluster.playground.close()
         cluster.client.create(skeleton(kinds.NAMESPACE, OWN_NAMESPACE))
-        with contextlib.closing(Replica(cluster.client, 60, lambda: None)) as replica:
+        with contextlib.closing(Replica(cluster.client, defaultdict(list), 60, lambda: None)) as replica:
             # With no kubelet, a tenant that does not fit its node is not failed for it.
             replica.kubelet.close()
             yield replica

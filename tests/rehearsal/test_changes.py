@@ -1,6 +1,7 @@
 """explain and rehearse on a running cluster, and on dumps of it."""
 
 import json
+from pathlib import Path
 
 import pytest
 import yaml
@@ -88,7 +89,7 @@ spec:
 
 @pytest.fixture(scope="module")
 def gathered(tmp_path_factory):
-    """Everything that needs the cluster, so that it is gone before a sandbox starts."""
+    """Everything that needs the cluster, so that it is gone before most sandboxes start."""
     folder = tmp_path_factory.mktemp("dumps")
     labels = [{POOL: pool, "karpenter.sh/capacity-type": "spot"} for pool in ("old", "old", "new")]
     nodes = [node(f"n{index}", ZONES[index], labels[index]) for index in range(3)]
@@ -108,6 +109,8 @@ def gathered(tmp_path_factory):
         subjects = ("deployment/spot", "ds/classless", "daemonset/agent", "node/n2", "deployment/web", "deploy/wbe")
         explained = {subject: sched("explain", subject, KUBECONFIG=cluster.kubeconfig) for subject in subjects}
         (folder / "snapshot.json").write_text(sched("snapshot", KUBECONFIG=cluster.kubeconfig).output)
+        upgrade = ["--drain", "n1", "--kubernetes-version", "1.33"]
+        explained["rehearse"] = with_junit("rehearse", *upgrade, KUBECONFIG=cluster.kubeconfig)
         writes = cluster.writes()[logged:]
         items = [each for kind in (kinds.NODE, kinds.POD, kinds.BUDGET) for each in cluster.client.list_all(kind)]
         items[0]["status"]["addresses"] = [{"type": "InternalIP", "address": "192.0.2.1"}]
@@ -148,6 +151,23 @@ def test_explain_says_the_same_live_and_from_a_snapshot(gathered, subject, words
 def test_explain_suggests_a_name(gathered):
     assert gathered[1]["deploy/wbe"].code == 2
     assert "did you mean 'web'" in gathered[1]["deploy/wbe"].output
+
+
+def test_the_current_context_is_rehearsed_on_another_version_and_not_written_to(gathered):
+    _, ran_live, writes = gathered
+    ran = ran_live["rehearse"]
+
+    assert "A copy of the context sandbox, with 4 nodes and 10 pods, on Kubernetes v1.33." in ran.output
+    assert "default/Job/report has 1 pod stranded" in ran.cases["n1"].text
+    assert (ran.code, writes) == (1, [])
+
+
+def test_an_untidy_cluster_still_gets_its_verdicts():
+    ran = with_junit("rehearse", "--from", Path(__file__).parent / "untidy.yaml", "--drain", "a", "--drain", "lost")
+
+    assert (ran.named("passed"), ran.named("failed")) == ({"a"}, {"lost"}), ran.output
+    assert "3 pods evicted" in ran.cases["a"].output
+    assert "until its unreachable node is back" in ran.cases["lost"].text
 
 
 def test_manifests_of_every_outcome(gathered, tmp_path):

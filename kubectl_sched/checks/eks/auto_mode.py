@@ -10,7 +10,17 @@ from kubectl_sched.checks.pools import pool_can_meet, pool_taints
 from kubectl_sched.checks.workloads import Workload
 from kubectl_sched.errors import NothingToCheck
 from kubectl_sched.rules import kinds
-from kubectl_sched.rules.objects import ARCH, Json, dig, entries, labels_of, mapping, name_of, namespace_of
+from kubectl_sched.rules.objects import (
+    ARCH,
+    COMPUTE_TYPE,
+    Json,
+    dig,
+    entries,
+    labels_of,
+    mapping,
+    name_of,
+    namespace_of,
+)
 from kubectl_sched.rules.pods import node_of
 from kubectl_sched.rules.selectors import accepts_node, describe, selects
 from kubectl_sched.rules.taints import untolerated
@@ -64,7 +74,7 @@ def auto_mode_general_pool_is_on_demand_amd64(cluster: Cluster) -> Iterator[Find
                     problem = f"its {key} is {found}, and the general-purpose pool offers only {wanted}"
                     yield warning(node, problem, "pods that count on the pool may not suit it", "replace the node")
     only_auto = all(hardware.provisioner_of(node) == "auto" for node in cluster.nodes)
-    keys = {hardware.COMPUTE_TYPE, *(_GENERAL if only_auto else ())}
+    keys = {COMPUTE_TYPE, *(_GENERAL if only_auto else ())}
     asking = [
         each
         for each in cluster.workloads

@@ -14,7 +14,7 @@ from kubectl_sched.text import some
 
 _REGION = "topology.kubernetes.io/region"
 _BASELINE = (_REGION, ZONE, "topology.k8s.aws/zone-id", INSTANCE_TYPE, ARCH, OS, HOSTNAME)
-_ALIASES = {
+STABLE_KEYS = {
     "beta.kubernetes.io/arch": ARCH,
     "beta.kubernetes.io/os": OS,
     "beta.kubernetes.io/instance-type": INSTANCE_TYPE,
@@ -62,7 +62,7 @@ def nodes_carry_baseline_labels(cluster: Cluster) -> Iterator[Finding]:
             yield warning(
                 node, f"it lacks {', '.join(missing)}", _UNSELECTED, "check its kubelet and the cloud controller"
             )
-        for alias, key in _ALIASES.items():
+        for alias, key in STABLE_KEYS.items():
             if alias in labels and key in labels and labels[alias] != labels[key]:
                 problem = f"it has {alias}={labels[alias]} but {key}={labels[key]}"
                 yield warning(node, problem, "old and new selectors disagree about it", "remove the hand-made label")

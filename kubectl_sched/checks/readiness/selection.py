@@ -10,6 +10,7 @@ from kubectl_sched.checks.cluster import Cluster
 from kubectl_sched.checks.findings import Finding, at_least_one, failure, warning
 from kubectl_sched.checks.hardware import CAPACITY_TYPE, INSTANCE_TYPE, NODE_GROUP, NODE_POOL, lasting_taints
 from kubectl_sched.checks.pools import pool_can_meet, pool_taints
+from kubectl_sched.checks.readiness.node_labels import STABLE_KEYS
 from kubectl_sched.checks.workloads import LabelIndex, Workload
 from kubectl_sched.diagnosis.near_miss import near_label
 from kubectl_sched.rules import kinds, selectors
@@ -19,13 +20,6 @@ from kubectl_sched.rules.taints import format_taint, untolerated
 from kubectl_sched.state import shapes
 from kubectl_sched.text import some
 
-_STABLE_KEYS = {
-    "beta.kubernetes.io/arch": "kubernetes.io/arch",
-    "beta.kubernetes.io/os": "kubernetes.io/os",
-    "beta.kubernetes.io/instance-type": INSTANCE_TYPE,
-    "failure-domain.beta.kubernetes.io/zone": "topology.kubernetes.io/zone",
-    "failure-domain.beta.kubernetes.io/region": "topology.kubernetes.io/region",
-}
 _NAMING_KEYS = (HOSTNAME, NODE_GROUP, NODE_POOL, "alpha.eksctl.io/nodegroup-name")
 
 
@@ -144,7 +138,7 @@ def workloads_avoid_name_and_beta_labels(cluster: Cluster) -> Iterator[Finding]:
     for workload in cluster.own_workloads("long-lived workload", lambda each: each.is_long_running):
         for rule in workload.hard_requirements:
             problem = f"it selects {selectors.describe(rule)}"
-            if stable := _STABLE_KEYS.get(rule["key"]):
+            if stable := STABLE_KEYS.get(rule["key"]):
                 yield warning(workload.obj, problem, "the key is deprecated, and nodes may lose it", f"use {stable}")
             elif rule["key"] in _NAMING_KEYS and rule["operator"] == "In":
                 consequence = "its pods stay Pending once that node or pool is replaced"

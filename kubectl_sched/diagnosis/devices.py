@@ -1,0 +1,100 @@
+"""Device claims. Selectors are not evaluated, so an obstacle is told only where none could help."""
+
+import re
+from collections.abc import Iterator
+
+from kubectl_sched.diagnosis.world import Obstacle, World
+from kubectl_sched.rules.objects import Json, dig, entries, mapping, name_of, namespace_of
+from kubectl_sched.rules.selectors import any_term_matches
+from kubectl_sched.text import counted, some, suggest
+
+Device = tuple[str, str, str]  # driver, pool and name
+
+
+class Devices:
+    def __init__(self, pod: Json, world: World) -> None:
+        self._pod, self._world = pod, world
+        self._everywhere: list[Obstacle] = []
+        self._claims = [claim for use in entries(pod, "spec", "resourceClaims") for claim in self._claim_for(use)]
+        self._taken: dict[Device, Json] = {
+            (each.get("driver", ""), each.get("pool", ""), each.get("device", "")): claim
+            for claim in (self._claims and world.device_claims) or []
+            for each in entries(claim, "status", "allocation", "devices", "results")
+        }
+
+    def _claim_for(self, use: Json) -> Iterator[Json]:
+        """A template stands for the claim that is made from it."""
+        if name := use.get("resourceClaimName"):
+            kind, known = "ResourceClaim", self._world.device_claims
+        else:
+            name, kind, known = use.get("resourceClaimTemplateName"), "ResourceClaimTemplate", self._world.templates
+        near = {name_of(each): each for each in known or [] if namespace_of(each) == namespace_of(self._pod)}
+        if name in near:
+            yield near[name] | ({"spec": mapping(near[name], "spec", "spec")} if kind != "ResourceClaim" else {})
+        elif known is not None:
+            text = f"the {kind} {name} does not exist{suggest(str(name), near)}"
+            self._everywhere.append(Obstacle("claim", text, f"create the {kind} {name}"))
+
+    def obstacles(self, node: Json) -> Iterator[Obstacle]:
+        yield from self._everywhere
+        for claim in self._claims:
+            if allocation := mapping(claim, "status", "allocation"):
+                terms = entries(allocation, "nodeSelector", "nodeSelectorTerms")
+                if terms and not any_term_matches(terms, node):
+                    yield Obstacle("claim", f"the claim {name_of(claim)} already holds devices of another node")
+                continue
+            for request in entries(claim, "spec", "devices", "requests"):
+                found = [self._unmet(claim, each, node) for each in _alternatives(request)]
+                yield from filter(None, found) if all(found) else []
+
+    def _unmet(self, claim: Json, request: Json, node: Json) -> Obstacle | None:
+        wanted, name = request.get("count") or 1, str(request.get("deviceClassName"))
+        if self._world.device_classes is None:
+            return None
+        classes = {name_of(each): each for each in self._world.device_classes}
+        if name not in classes:
+            text = f"the claim {name_of(claim)} names the DeviceClass {name}, which does not exist"
+            return Obstacle("claim", text + suggest(name, classes), "install its driver, or correct the class")
+        if self._world.slices is None or not isinstance(wanted, int):
+            return None
+        offered = self._offered(node, _driver_of(classes[name]))
+        holders = [] if request.get("adminAccess") else [self._taken[each] for each in offered if each in self._taken]
+        if (free := len(offered) - len(holders)) >= wanted:
+            return None
+        has = f"{free} of {len(offered)} are free" if offered else "no ResourceSlice offers one here"
+        has += f", and the claim {some(dict.fromkeys(map(name_of, holders)), 3)} holds the rest" if holders else ""
+        text = f"the claim {name_of(claim)} wants {counted(wanted, 'device')} of the class {name}; {has}"
+        return Obstacle("claim", text, f"add or free devices of the class {name}")
+
+    def _offered(self, node: Json, driver: str) -> list[Device]:
+        return [
+            (spec.get("driver", ""), dig(spec, "pool", "name") or "", device.get("name", ""))
+            for spec in (mapping(each, "spec") for each in self._world.slices or [])
+            if spec.get("nodeName") in (None, name_of(node)) and driver in ("", spec.get("driver"))
+            for device in entries(spec, "devices")
+        ]
+
+    def selectors(self) -> list[str]:
+        return [
+            f"the claim {name_of(claim)} selects devices by {expression}, which only the scheduler evaluates"
+            for claim in self._claims
+            for request in entries(claim, "spec", "devices", "requests")
+            for each in _alternatives(request)
+            for expression in _expressions(each)
+        ]
+
+
+def _alternatives(request: Json) -> list[Json]:
+    """Before Kubernetes 1.34, a request's fields are its own."""
+    return entries(request, "firstAvailable") or [mapping(request, "exactly") or request]
+
+
+def _expressions(holder: Json) -> list[str]:
+    return [str(dig(each, "cel", "expression")) for each in entries(holder, "selectors")]
+
+
+def _driver_of(device_class: Json) -> str:
+    """Empty unless a selector is nothing but the driver's name."""
+    pattern = r"""\s*device\.driver\s*==\s*["']([^"']+)["']\s*"""
+    found = (re.fullmatch(pattern, each) for each in _expressions(mapping(device_class, "spec")))
+    return next((each[1] for each in found if each), "")

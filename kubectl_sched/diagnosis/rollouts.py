@@ -1,0 +1,44 @@
+"""Why a rollout does not finish."""
+
+from collections.abc import Iterator
+
+from kubectl_sched.rules.objects import TEMPLATE_HASH, Json, dig, holds, labels_of, mapping, name_of
+from kubectl_sched.rules.pods import is_healthy
+from kubectl_sched.rules.quantities import scaled
+from kubectl_sched.text import counted
+
+
+def about_rollout(workload: Json, pods: list[Json], wanted: int) -> Iterator[str]:
+    stuck = [pod for pod in pods if not is_healthy(pod)]
+    strategy = mapping(workload, "spec", "strategy") or mapping(workload, "spec", "updateStrategy")
+    limits = mapping(strategy, "rollingUpdate")
+    if not pods or strategy.get("type") in ("Recreate", "OnDelete"):
+        return
+    updated = dig(
+        workload, "status", "updatedNumberScheduled" if workload["kind"] == "DaemonSet" else "updatedReplicas"
+    )
+    match workload["kind"]:
+        case "Deployment":
+            mixed = len({labels_of(pod).get(TEMPLATE_HASH) for pod in pods}) > 1 or not updated
+            if mixed and (stuck or holds(workload, "ReplicaFailure")) and len(stuck) < len(pods):
+                yield from _of_deployment(limits, wanted)
+        case "StatefulSet" if stuck and (updated or 0) < len(pods) - limits.get("partition", 0):
+            yield f"its rollout is stalled: it replaces no pod while {name_of(stuck[0])} is not Ready"
+            yield f"if {name_of(stuck[0])} is of a revision that has since been corrected, delete it"
+        case "DaemonSet" if stuck and limits.get("maxSurge") not in (None, 0, "0%"):
+            yield f"with maxSurge {limits['maxSurge']}, a new pod must run beside the old one, on the same node"
+            yield "if the old one is in its way, set maxSurge: 0 and maxUnavailable: 1"
+        case "DaemonSet" if stuck and updated is not None and updated < wanted:
+            most = limits.get("maxUnavailable", 1)
+            yield f"its rollout is stalled: maxUnavailable is {most}, and {len(stuck)} of its pods are not Ready"
+
+
+def _of_deployment(limits: Json, wanted: int) -> Iterator[str]:
+    surge, unavailable = limits.get("maxSurge", "25%"), limits.get("maxUnavailable", "25%")
+    may_go = scaled(unavailable, wanted, round_up=False)
+    yield (
+        f"its rollout is stalled: of {counted(wanted, 'replica')}, maxUnavailable {unavailable} lets {may_go} go early "
+        f"(it rounds down), and maxSurge {surge} allows {scaled(surge, wanted, round_up=True)} extra"
+    )
+    if not may_go:
+        yield "no old pod leaves until a new one is Ready; if the old ones are in its way, set maxUnavailable: 1"

@@ -1,0 +1,132 @@
+"""Writes the user's manifests to the copy, as kubectl apply would."""
+
+import contextlib
+import secrets
+
+from kubectl_sched.diagnosis.facts import key_of, title_of
+from kubectl_sched.engine.outcomes import NotYet
+from kubectl_sched.kube.client import ApiError, Client, path_of
+from kubectl_sched.rehearsal.manifests import next_run_of
+from kubectl_sched.rehearsal.replica import WATCHED, Replica
+from kubectl_sched.rehearsal.rest import OWN_NAMESPACE, come_to_rest
+from kubectl_sched.rehearsal.stand_ins import skeleton
+from kubectl_sched.rules import kinds
+from kubectl_sched.rules.objects import Json, mapping, name_of, namespace_of, pod_templates, uid_of
+from kubectl_sched.state import shapes
+from kubectl_sched.state.redaction import ShapeError, redacted
+
+_SERVER_OWNED = ("uid", "resourceVersion", "creationTimestamp", "generation", "managedFields", "ownerReferences")
+
+
+def ensure_accounts(replica: Replica, objects: list[Json], *, any_account: bool) -> None:
+    """Namespaces are taken for granted, and so are service accounts when the dump does not list them."""
+    wanted = [skeleton(kinds.NAMESPACE, name) for name in set(map(namespace_of, objects)) - {""}]
+    named = {
+        (namespace_of(obj), str(name))
+        for obj in objects
+        for template in pod_templates(obj)
+        for name in ["default", *([template["spec"].get("serviceAccountName") or "default"] if any_account else [])]
+    }
+    for obj in wanted + [skeleton(kinds.SERVICE_ACCOUNT, name, namespace) for namespace, name in named]:
+        with contextlib.suppress(ApiError):
+            replica.client.create(obj)
+
+
+def unserved(client: Client, obj: Json) -> str:
+    """Why this version would not know an object's kind. It cannot speak for a custom resource."""
+    api_version, name = obj["apiVersion"], obj["kind"]
+    group, preferred = api_version.rpartition("/")[0], client.preferred_versions()
+    if "." in group and group not in preferred and not kinds.built_in(api_version, name):
+        return ""
+
+    def serves(version: str) -> bool:
+        return any(each.name == name for each in client.served(version))
+
+    if serves(api_version):
+        return ""
+    instead = next(filter(serves, preferred.values()), "")
+    return f"this version of Kubernetes does not serve {name} in {api_version}" + f"; use {instead}" * bool(instead)
+
+
+def write(replica: Replica, written: Json, least_replicas: int) -> None:
+    """A manifest for something that is already there is an update."""
+    client = replica.client
+    obj = written | {"metadata": {key: value for key, value in written["metadata"].items() if key not in _SERVER_OWNED}}
+    if obj["kind"] == "CronJob":
+        client.create(obj, dry_run=True)
+        obj = next_run_of(obj)
+    kind, spec = client.kind_of(obj), mapping(obj, "spec")
+    if isinstance(spec.get("minReadySeconds"), int):
+        spec["minReadySeconds"] = 0  # It changes when a rollout moves, not where its pods fit.
+    existing = client.find(kind, name_of(obj), namespace_of(obj))
+    if spec.get("replicas") is None and "replicas" in mapping(existing, "spec"):
+        spec["replicas"] = mapping(existing, "spec")["replicas"]
+    if least_replicas and isinstance(replicas := spec.get("replicas", 1), int) and replicas:
+        spec["replicas"] = max(replicas, least_replicas)
+    if existing and kind in (kinds.POD, kinds.JOB):
+        # Their templates cannot be changed, so a new one takes the old one's place.
+        client.delete(existing, force=True)
+        _await_sight(replica, existing, gone=True)
+        come_to_rest(replica)
+    if not existing or kind in (kinds.POD, kinds.JOB):
+        made = client.create(obj).body
+    elif kind in (*kinds.WORKLOADS, kinds.BUDGET, kinds.QUOTA, kinds.LIMIT_RANGE):
+        made = _replace(client, obj)
+    else:
+        made = client.patch(obj, obj).body
+    _await_sight(replica, made)
+
+
+def _replace(client: Client, obj: Json) -> Json:
+    """As one write with no precondition, since controllers keep changing the object's version."""
+    try:
+        client.create(obj, dry_run=True)
+    except ApiError as error:
+        if error.status == 400:  # It cannot be decoded, for which a patch's refusal would quote the whole object.
+            raise
+    spec = mapping(obj, "spec")
+    if obj["kind"] == "StatefulSet" and "volumeClaimTemplates" in spec:
+        # These may not change, and the copy has only the part of them that a dump keeps.
+        with contextlib.suppress(ShapeError):
+            spec["volumeClaimTemplates"] = redacted(obj, kinds.STATEFUL_SET)["spec"].get("volumeClaimTemplates")
+    path = path_of(client.kind_of(obj), namespace_of(obj), name_of(obj))
+    patch = [{"op": "add", "path": "/spec", "value": obj.get("spec")}]
+    query = {"fieldValidation": "Strict"}
+    return client.request("PATCH", path, patch, query=query, content_type="application/json-patch+json").body
+
+
+def _await_sight(replica: Replica, obj: Json, *, gone: bool = False) -> None:
+    """Until the watch has brought the change, the copy would seem to be at rest."""
+    kind = replica.client.kind_of(obj)
+
+    def look() -> None:
+        seen = replica.ledger.pods() if kind == kinds.POD else replica.objects(kind)
+        versions = [_version_of(each) for each in seen if uid_of(each) == uid_of(obj)]
+        if versions if gone else max(versions, default=0) < _version_of(obj):
+            raise NotYet(f"the change to {title_of(key_of(obj))} to be seen", "nothing")
+
+    if kind in (kinds.POD, *WATCHED):
+        replica.wait_until(look)
+    replica.waiter.notice_change()
+
+
+def _version_of(obj: Json) -> int:
+    return int(obj["metadata"]["resourceVersion"])
+
+
+def await_policies(replica: Replica) -> None:
+    """Admission compiles policies on a timer. Once it applies one made after the user's, it has theirs."""
+    name = f"sentinel-{secrets.token_hex(4)}"
+    rule = {"apiGroups": [""], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["serviceaccounts"]}
+    policy = {"matchConstraints": {"resourceRules": [rule | {"resourceNames": [name]}]}}
+    policy_spec: Json = policy | {"validations": [{"expression": "false"}]}
+    binding_spec = {"policyName": name, "validationActions": ["Deny"]}
+    replica.client.create(skeleton(shapes.ADMISSION_POLICY, name) | {"spec": policy_spec})
+    replica.client.create(skeleton(shapes.ADMISSION_POLICY_BINDING, name) | {"spec": binding_spec})
+
+    def look() -> None:
+        with contextlib.suppress(ApiError):
+            replica.client.create(skeleton(kinds.SERVICE_ACCOUNT, name, OWN_NAMESPACE), dry_run=True)
+            raise NotYet("admission to apply the new policies", "it does not")
+
+    replica.wait_until(look)

@@ -9,9 +9,8 @@ import time
 
 from ci.addon_lab import tools
 from ci.addon_lab.options import Options
-from ci.kubelet_lab.errors import LabError
+from ci.kubelet_lab.errors import LabError, exit_code_of
 from ci.kubelet_lab.network import keep_only_loopback
-from kubectl_sched.errors import UserFacingError
 from kubectl_sched.sandbox.binaries import checked_version, find_binaries
 from kubectl_sched.settings import DEFAULT_KUBERNETES
 
@@ -46,16 +45,8 @@ def main() -> int:
         parser.error(f"the lab cannot run {unknown[0]}; it has {', '.join(tools.TOOLS)}")
     if arguments.rounds < 1:
         parser.error("--rounds must be at least 1")
-    try:
-        options = Options(checked_version(arguments.kubernetes_version))
-        problems = run_lab(arguments.names or list(tools.TOOLS), arguments.rounds, options)
-    except (LabError, UserFacingError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 3
-    except KeyboardInterrupt:
-        return 130
-    print(*problems, f"The lab {'failed' if problems else 'passed'}", sep="\n")
-    return 1 if problems else 0
+    names, version = arguments.names or list(tools.TOOLS), arguments.kubernetes_version
+    return exit_code_of(lambda: run_lab(names, arguments.rounds, Options(checked_version(version))))
 
 
 if __name__ == "__main__":

@@ -9,9 +9,8 @@ import time
 from ci.kubelet_lab import checks
 from ci.kubelet_lab.cluster import running_cluster
 from ci.kubelet_lab.disk import find_disk
-from ci.kubelet_lab.errors import LabError
+from ci.kubelet_lab.errors import LabError, exit_code_of
 from ci.kubelet_lab.network import keep_only_loopback
-from kubectl_sched.errors import UserFacingError
 from kubectl_sched.sandbox.binaries import checked_version, find_binaries
 from kubectl_sched.settings import DEFAULT_KUBERNETES, SandboxSpec
 
@@ -45,16 +44,7 @@ def main() -> int:
     parser.add_argument("--kubernetes-version", default=DEFAULT_KUBERNETES, metavar="1.N")
     arguments = parser.parse_args()
     suites = [suite for suite in dict.fromkeys(["smoke", "gpu", *arguments.suites]) if suite != "kubelet"]
-    began = time.monotonic()
-    try:
-        problems = run_lab(checked_version(arguments.kubernetes_version), suites)
-    except (LabError, UserFacingError) as error:
-        print(f"error: {error}", file=sys.stderr)
-        return 3
-    except KeyboardInterrupt:
-        return 130
-    print(*problems, f"The lab {'failed' if problems else 'passed'} in {time.monotonic() - began:.0f}s", sep="\n")
-    return 1 if problems else 0
+    return exit_code_of(lambda: run_lab(checked_version(arguments.kubernetes_version), suites))
 
 
 if __name__ == "__main__":

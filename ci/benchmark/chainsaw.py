@@ -1,4 +1,4 @@
-"""Twelve scenarios and their twins for Kyverno Chainsaw, in turn on one cluster. Needs go and kubectl."""
+"""Twelve scenarios and their twins for Kyverno Chainsaw, in turn on one cluster. Needs Go 1.26 and kubectl."""
 
 import os
 import re
@@ -15,8 +15,7 @@ from kubectl_sched.rules import kinds
 from kubectl_sched.sandbox.binaries import cache_folder
 from kubectl_sched.scenario.catalogue import built_in_scenarios
 
-_VERSION = "v0.2.14"
-_TOOLCHAIN = "go1.25.5"  # this Chainsaw implements an interface of Go's testing package, which changed in 1.26
+_VERSION = "v0.2.15"
 _FOLDER = Path(__file__).parents[1] / "chainsaw"
 _ROUNDS = 3
 
@@ -56,7 +55,7 @@ def _installed() -> Path:
         if not shutil.which("go"):
             raise SystemExit("installing Chainsaw needs go on the PATH")
         install = ["go", "install", f"github.com/kyverno/chainsaw@{_VERSION}"]
-        subprocess.run(install, env=os.environ | {"GOBIN": str(program.parent), "GOTOOLCHAIN": _TOOLCHAIN}, check=True)
+        subprocess.run(install, env=os.environ | {"GOBIN": str(program.parent)}, check=True)
     return program
 
 

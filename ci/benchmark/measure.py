@@ -47,7 +47,8 @@ def measure(command: Sequence[str], **variables: object) -> Measured:
         while process.poll() is None:
             with contextlib.suppress(psutil.Error):
                 for each in [process, *process.children(recursive=True)]:
-                    program = each.name() if each.name() in PROGRAMS else RUNNER
+                    # A process that is ending has lost its long name.
+                    program = each.name() if each.name() in PROGRAMS else latest.get(each.pid, (RUNNER, 0))[0]
                     latest[each.pid] = (program, round(1000 * sum(each.cpu_times()[:2])))
                     result.peak_mb[program] = max(result.peak_mb[program], each.memory_info().rss // 10**6)
             with contextlib.suppress(psutil.TimeoutExpired):

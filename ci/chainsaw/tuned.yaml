@@ -1,4 +1,4 @@
-# What Chainsaw v0.2.14 offers for speed. Its rate limit (300 requests a second) and its polling (50 ms) are fixed.
+# What Chainsaw v0.2.15 offers for speed. Its rate limit (300 requests a second) and its polling (50 ms) are fixed.
 apiVersion: chainsaw.kyverno.io/v1alpha2
 kind: Configuration
 metadata:

@@ -43,6 +43,7 @@ def read_cases(path: Path) -> dict[str, Case]:
 def environment(**extra: object) -> dict[str, str]:
     """Nothing in it can lead to a cluster or a cloud that the caller did not set up."""
     inherited = {key: value for key, value in os.environ.items() if not key.startswith(("KUBERNETES_", "AWS_"))}
+    inherited.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package is compiled.
     isolated = {"KUBECONFIG": os.devnull, "AWS_EC2_METADATA_DISABLED": "true"}
     isolated |= dict.fromkeys(("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"), os.devnull)
     return inherited | isolated | {key: str(value) for key, value in extra.items()}

@@ -1,10 +1,10 @@
 """Every pod that a scenario has had, as the watch reported it."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from kubectl_sched.nodes import marks
-from kubectl_sched.rules.objects import Json, condition, is_terminating, labels_of, uid_of
+from kubectl_sched.rules.objects import Json, condition, entries, is_terminating, labels_of, mapping, uid_of
 from kubectl_sched.rules.pods import node_of
 
 _PREEMPTION = "PreemptionByScheduler"
@@ -36,17 +36,32 @@ def is_probe(pod: Json) -> bool:
     return marks.PROBE in labels_of(pod)
 
 
+def substance_of(pod: Json) -> Json:
+    """Without the scheduler's message, which counts every node in the cluster and so changes with any of them."""
+    conditions = [
+        each | {"message": ""} if each.get("reason") == "Unschedulable" else each
+        for each in entries(pod, "status", "conditions")
+    ]
+    status = mapping(pod, "status") | {"conditions": conditions}
+    return {"metadata": pod["metadata"] | {"resourceVersion": ""}, "spec": pod["spec"], "status": status}
+
+
 class Ledger:
     def __init__(self) -> None:
         self._entries: dict[str, Entry] = {}
 
-    def record(self, pod: Json, gone: bool) -> None:
-        now = time.monotonic()
-        before = self._entries.get(uid_of(pod), Entry(pod, now))
+    def record(self, pod: Json, gone: bool) -> bool:
+        """Returns whether the pod has changed in substance."""
+        now, known = time.monotonic(), self.entry(pod)
+        if known and not gone and substance_of(known.pod) == substance_of(pod):
+            self._entries[uid_of(pod)] = replace(known, pod=pod)
+            return False
+        before = known or Entry(pod, now)
         target = condition(pod, "DisruptionTarget")
         disruption = target.get("reason", "") if target.get("status") == "True" else before.disruption
         left = gone or is_terminating(pod) or pod.get("status", {}).get("phase") in ("Failed", "Succeeded")
         self._entries[uid_of(pod)] = Entry(pod, now, gone, disruption, before.left_at or (now if left else None))
+        return True
 
     def entry(self, pod: Json) -> Entry | None:
         return self._entries.get(uid_of(pod))

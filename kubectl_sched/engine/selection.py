@@ -1,6 +1,8 @@
 """The pods that a step is about."""
 
-from kubectl_sched.engine.ledger import Entry, is_probe
+from collections.abc import Iterable
+
+from kubectl_sched.engine.ledger import Entry, is_probe, substance_of
 from kubectl_sched.engine.stage import Stage
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import (
@@ -86,8 +88,8 @@ class Selection:
     def is_current(self, pods: list[Json]) -> bool:
         """Whether the server itself, asked now, has exactly these pods in this state."""
         live = filter(self.covers, self.stage.client.list_all(kinds.POD, self.namespace))
-        return _versions(list(live)) == _versions(pods)
+        return _by_uid(live) == _by_uid(pods)
 
 
-def _versions(pods: list[Json]) -> dict[str, str]:
-    return {uid_of(pod): pod["metadata"]["resourceVersion"] for pod in pods}
+def _by_uid(pods: Iterable[Json]) -> dict[str, Json]:
+    return {uid_of(pod): substance_of(pod) for pod in pods}

@@ -113,10 +113,10 @@ class Stage:
         return self.client.create(obj).body
 
     def _notice(self, pod: Json, gone: bool) -> None:
-        self.ledger.record(pod, gone)
+        changed = self.ledger.record(pod, gone)
         if self.kubelet:
             self.kubelet.notice(pod, gone)
-        if is_probe(pod):
+        if is_probe(pod) or not changed:
             self.waiter.wake()
         else:
             self.waiter.notice_change()

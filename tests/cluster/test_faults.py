@@ -10,8 +10,9 @@ from servers import faulty_proxy
 
 from ci.support.command import sched, verify
 from ci.support.staging import eventually, staged, usual_nodes
-from kubectl_sched.kube.client import Client
+from kubectl_sched.kube.client import STRATEGIC, Client
 from kubectl_sched.rules import kinds
+from kubectl_sched.rules.pods import scheduler_message
 from kubectl_sched.sandbox.plane import API_SERVER, CONTROLLERS, SCHEDULER
 from kubectl_sched.settings import Connection
 
@@ -59,6 +60,23 @@ def test_a_list_that_expires_between_pages_starts_again(cluster, tmp_path):
 
     assert not expiries
     assert len(nodes) == 8
+
+
+def test_a_pending_pod_is_judged_although_its_message_never_rests(cluster, tmp_path):
+    rewrites = []
+
+    def fault(method, path):
+        if method == "GET" and path.partition("?")[0].endswith("/pods") and "watch=true" not in path:
+            for pod in filter(scheduler_message, cluster.client.list_all(kinds.POD, labels="kubectl-sched/run")):
+                rewrites.append(f"0/{100 + len(rewrites)} nodes are available, as when others come and go")
+                status = {"conditions": [{"type": "PodScheduled", "message": rewrites[-1]}]}
+                cluster.client.patch(pod, {"status": status}, subresource="status", content_type=STRATEGIC)
+
+    with faulty_proxy(cluster, tmp_path, fault) as kubeconfig:
+        ran = verify("-k", "hard-constraint-stays-pending", "--timeout", "10s", KUBECONFIG=kubeconfig)
+
+    assert ran.code == 0, ran.output
+    assert rewrites
 
 
 def test_a_request_that_hangs_is_sent_again(cluster, tmp_path):

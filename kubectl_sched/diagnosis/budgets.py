@@ -2,7 +2,7 @@
 
 from fractions import Fraction
 
-from kubectl_sched.rules.objects import Json, mapping
+from kubectl_sched.rules.objects import Json, condition, mapping
 from kubectl_sched.rules.quantities import scaled
 
 
@@ -29,3 +29,7 @@ def arithmetic_of(budget: Json, replicas: int) -> str:
         text += f" is {float(exact):g}"
         text += f", rounded up to {scaled(value, replicas, round_up=True)}" if exact.denominator > 1 else ""
     return f"{text}, so {must_stay(budget, replicas)} must stay healthy"
+
+
+def is_unworkable(budget: Json) -> bool:
+    return condition(budget, "DisruptionAllowed").get("reason") == "SyncFailed"

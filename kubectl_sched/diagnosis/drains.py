@@ -1,6 +1,6 @@
 """What stands between a node's pods and their eviction."""
 
-from kubectl_sched.diagnosis.budgets import arithmetic_of, limit_of
+from kubectl_sched.diagnosis.budgets import arithmetic_of, is_unworkable, limit_of
 from kubectl_sched.diagnosis.facts import Facts, key_of, owner_key, title_of
 from kubectl_sched.diagnosis.workloads import about_pods, indented, why_absent
 from kubectl_sched.nodes.simulated import has_kubelet
@@ -84,10 +84,6 @@ def refusals_of(pod: Json, facts: Facts) -> list[str]:
     return [f"{budget_text(budget)}; {healthy} are Ready, so it allows no disruption", *shared, *ailing, f"fix: {fix}"]
 
 
-def is_unworkable(budget: Json) -> bool:
-    return condition(budget, "DisruptionAllowed").get("reason") == "SyncFailed"
-
-
 def _why_unworkable(budget: Json, covered: list[Json]) -> list[str]:
     """A percentage or maxUnavailable needs the replica count of every selected pod's owner."""
     limit = " ".join(map(str, limit_of(budget) or ["with no limit"]))
@@ -102,17 +98,17 @@ def _why_unworkable(budget: Json, covered: list[Json]) -> list[str]:
     return [head, *(reasons[:5] or [said]), "fix: narrow its selector, or use a whole number for minAvailable"]
 
 
-def never_leaving(node: str, facts: Facts) -> dict[str, Json]:
-    """The pods whose deletion a drain would wait for in vain, each under the reason why."""
+def never_leaving(node: str, facts: Facts) -> list[str]:
+    """For each pod whose deletion a drain would wait for in vain, the reason why."""
     unreachable = not has_kubelet(facts.world.node_named.get(node, {}))
-    found = {}
+    found = []
     for pod in (each for each in facts.all(kinds.POD) if node_of(each) == node and _is_drained_kind(each)):
         title = f"pod {namespace_of(pod)}/{name_of(pod)}"
         stays = "is stuck Terminating" if is_terminating(pod) else "stays Terminating after its eviction,"
         if lasting := slow_finalizers(pod):
-            found[f"{title} {stays} until a controller removes its finalizer {some(lasting)}"] = pod
+            found.append(f"{title} {stays} until a controller removes its finalizer {some(lasting)}")
         elif unreachable and not is_finished(pod):
-            found[f"{title} {stays} until its unreachable node is back or its Node object is deleted"] = pod
+            found.append(f"{title} {stays} until its unreachable node is back or its Node object is deleted")
     return found
 
 

@@ -8,15 +8,19 @@ from kubectl_sched.rules.quantities import scaled
 from kubectl_sched.text import counted
 
 
+def pods_updated(workload: Json) -> int | None:
+    field = "updatedNumberScheduled" if workload["kind"] == "DaemonSet" else "updatedReplicas"
+    updated: int | None = dig(workload, "status", field)
+    return updated
+
+
 def about_rollout(workload: Json, pods: list[Json], wanted: int) -> Iterator[str]:
     stuck = [pod for pod in pods if not is_healthy(pod)]
     strategy = mapping(workload, "spec", "strategy") or mapping(workload, "spec", "updateStrategy")
     limits = mapping(strategy, "rollingUpdate")
     if not pods or strategy.get("type") in ("Recreate", "OnDelete"):
         return
-    updated = dig(
-        workload, "status", "updatedNumberScheduled" if workload["kind"] == "DaemonSet" else "updatedReplicas"
-    )
+    updated = pods_updated(workload)
     match workload["kind"]:
         case "Deployment":
             mixed = len({labels_of(pod).get(TEMPLATE_HASH) for pod in pods}) > 1 or not updated

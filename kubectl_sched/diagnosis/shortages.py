@@ -30,11 +30,12 @@ class Shortages:
                 text = f"too many pods: the node's limit of {size} pods is reached"
                 yield Obstacle(INSUFFICIENT + resource, text, "add a node, or raise the kubelet's maxPods")
                 continue
-            has = f"{left} of {size} is free" if whole.get(resource) else _absence(resource, node)
+            kin = None if whole.get(resource) else _kin(resource, node)
+            has = f"{left} of {size} is free" if whole.get(resource) else _absence(resource, kin, node)
             fix = f"request at most {left} {resource}, or add capacity" if available else f"add or free {resource}"
             text = f"it wants {asked} {resource}{self._shares(resource)}; {has}"
             lacking = float(1 - available / wanted)
-            effort = SLIP + lacking / 2 if whole.get(resource) else USUAL if _kin(resource, node) else FAR
+            effort = SLIP + lacking / 2 if whole.get(resource) else USUAL if kin else FAR
             yield Obstacle(INSUFFICIENT + resource, text, fix, effort)
 
     def _shares(self, resource: str) -> str:
@@ -76,11 +77,11 @@ class Shortages:
         return f"on {node}, {resource} is held by {listed}{rule}" if held else ""
 
 
-def _absence(resource: str, node: Json) -> str:
+def _absence(resource: str, kin: str | None, node: Json) -> str:
     if capacity := pods.amounts(mapping(node, "status", "capacity")).get(resource):
         return f"none of the node's capacity of {format_quantity(resource, capacity)} is allocatable"
-    if near := _kin(resource, node):
-        return f"the node advertises none, but has {format_quantity(near, pods.allocatable(node)[near])} {near}"
+    if kin:
+        return f"the node advertises none, but has {format_quantity(kin, pods.allocatable(node)[kin])} {kin}"
     return "the node advertises none"
 
 

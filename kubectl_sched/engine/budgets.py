@@ -1,5 +1,6 @@
 """Tells a budget's real refusal from the same answer given for a dead or lagging controller."""
 
+from kubectl_sched.diagnosis.budgets import is_unworkable
 from kubectl_sched.engine.selection import pods_of, workloads_of
 from kubectl_sched.engine.settling import Unsettled, require_stage_settled
 from kubectl_sched.engine.stage import Stage
@@ -15,7 +16,7 @@ _NO_CONTROLLER = "the controller-manager's disruption controller seems absent"
 def require_budgets_agree(stage: Stage, budgets: list[Json]) -> None:
     for budget in budgets:
         name, status = name_of(budget), mapping(budget, "status")
-        if condition(budget, "DisruptionAllowed").get("reason") == "SyncFailed" and not _is_clone_error(budget):
+        if is_unworkable(budget) and not _is_clone_error(budget):
             continue  # The controller has spoken: it cannot work this budget out, and so allows nothing.
         if not is_observed(budget):
             raise Unsettled(f"no controller has observed the budget {name} ({_NO_CONTROLLER})")

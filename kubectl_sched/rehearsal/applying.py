@@ -5,6 +5,7 @@ from collections.abc import Iterator
 
 from kubectl_sched.diagnosis.admission import admission_obstacles
 from kubectl_sched.diagnosis.facts import Key, key_of, title_of
+from kubectl_sched.diagnosis.rollouts import pods_updated
 from kubectl_sched.diagnosis.wishes import unmet_wishes
 from kubectl_sched.diagnosis.workloads import missed_nodes, pods_wanted
 from kubectl_sched.kube.client import ApiError
@@ -28,7 +29,8 @@ def rehearse_manifests(replica: Replica, manifests: Manifests) -> Iterator[Resul
     aftermath = Aftermath(replica)
     everything = [*manifests.support, *manifests.workloads, *manifests.left_out]
     examples = {(obj["apiVersion"], obj["kind"]): obj for obj in everything}
-    unknown = {key: unserved(replica.client, obj) for key, obj in examples.items()}
+    preferred = replica.client.preferred_versions()
+    unknown = {key: unserved(replica.client, preferred, obj) for key, obj in examples.items()}
     refused = {id(obj): why for obj in everything if (why := unknown[obj["apiVersion"], obj["kind"]])}
     for batch in (manifests.support, manifests.workloads):
         for obj in (each for each in batch if id(each) not in refused):
@@ -80,10 +82,7 @@ def _old_pods(workload: Json, pods: list[Json]) -> int:
     strategy = mapping(workload, "spec", "updateStrategy")
     if workload.get("kind") not in ("Deployment", "StatefulSet", "DaemonSet") or strategy.get("type") == "OnDelete":
         return 0
-    updated = dig(
-        workload, "status", "updatedNumberScheduled" if workload["kind"] == "DaemonSet" else "updatedReplicas"
-    )
-    return max(0, len(pods) - int(updated or 0) - int(dig(strategy, "rollingUpdate", "partition") or 0))
+    return max(0, len(pods) - (pods_updated(workload) or 0) - int(dig(strategy, "rollingUpdate", "partition") or 0))
 
 
 def _placement(aftermath: Aftermath, written: Key, key: Key) -> Result:

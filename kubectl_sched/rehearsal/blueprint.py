@@ -3,7 +3,8 @@
 import json
 from collections import defaultdict
 
-from kubectl_sched.diagnosis.drains import budgets_of, is_unworkable
+from kubectl_sched.diagnosis.budgets import is_unworkable
+from kubectl_sched.diagnosis.drains import budgets_of
 from kubectl_sched.diagnosis.facts import key_of
 from kubectl_sched.rehearsal import stand_ins
 from kubectl_sched.rehearsal.stand_ins import Objects, skeleton

@@ -113,7 +113,7 @@ class _Drain:
         owners = list(dict.fromkeys(owner_key(pod) for pod in self._evicted if controller_of(pod)))
         stranded: dict[Key, int] = {key: short for key in owners if (short := aftermath.shortfall(key))}
         lingering = drains.never_leaving(self._node, self._dump)
-        lines = list(lingering)[:_MOST_TOLD]
+        lines = lingering[:_MOST_TOLD]
         if blocked:
             summary = f"blocked: {len(blocked)} of {counted(len(self._pods), 'pod')} cannot be evicted"
             lines += [

@@ -15,7 +15,7 @@ from kubectl_sched.rehearsal.blueprint import LOADED, takes_parameters
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, dig, mapping, name_of, namespace_of, pod_templates
 from kubectl_sched.state import shapes
-from kubectl_sched.state.dump import is_miscased
+from kubectl_sched.state.dump import misspelt_kind
 from kubectl_sched.state.redaction import kept_kind
 
 _LIMITS = Limits(size=64 << 20, depth=100, values=5_000_000, line_depth=2)
@@ -73,8 +73,8 @@ def _objects_in(document: Document, value: Any, at: Location) -> Iterator[Json]:
         raise document.error(at, "expected a Kubernetes object, with apiVersion and kind")
     if not re.fullmatch(r"([a-z0-9][a-z0-9.-]{0,252}/)?[a-z0-9]{1,63}", value["apiVersion"]):
         raise document.error((*at, "apiVersion"), f"'{value['apiVersion'][:80]}' is not an apiVersion, like apps/v1")
-    if not re.fullmatch(r"[A-Z][A-Za-z0-9]{0,62}", value["kind"]) or is_miscased(value):
-        raise document.error((*at, "kind"), f"the kind '{value['kind'][:60]}' is not spelled as Kubernetes does")
+    if misspelling := misspelt_kind(value):
+        raise document.error((*at, "kind"), misspelling)
     if value["kind"] == "Kustomization":
         raise document.error(at, "this is Kustomize's input; pipe its output: kubectl kustomize DIR | ... -f -")
     if value["kind"].endswith("List") and isinstance(value.get("items"), list):

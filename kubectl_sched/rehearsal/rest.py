@@ -5,7 +5,8 @@ import secrets
 from collections import defaultdict
 
 from kubectl_sched.diagnosis.account import DEFAULT_SCHEDULER
-from kubectl_sched.diagnosis.drains import is_unworkable, slow_finalizers
+from kubectl_sched.diagnosis.budgets import is_unworkable
+from kubectl_sched.diagnosis.drains import slow_finalizers
 from kubectl_sched.diagnosis.facts import families_of, key_of, title_of
 from kubectl_sched.diagnosis.volumes import claim_names
 from kubectl_sched.engine.barriers import nodes_selected, sentinel_spec

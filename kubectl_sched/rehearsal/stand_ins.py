@@ -5,7 +5,8 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 
-from kubectl_sched.diagnosis.drains import SCALABLE, budgets_of, is_drained_off, is_unworkable
+from kubectl_sched.diagnosis.budgets import is_unworkable
+from kubectl_sched.diagnosis.drains import SCALABLE, budgets_of, is_drained_off
 from kubectl_sched.diagnosis.facts import key_of, owner_key
 from kubectl_sched.diagnosis.volumes import claim_names
 from kubectl_sched.rules import kinds

@@ -2,6 +2,7 @@
 
 import contextlib
 import secrets
+from collections.abc import Callable
 
 from kubectl_sched.diagnosis.facts import key_of, title_of
 from kubectl_sched.engine.outcomes import NotYet
@@ -32,10 +33,10 @@ def ensure_accounts(replica: Replica, objects: list[Json], *, any_account: bool)
             replica.client.create(obj)
 
 
-def unserved(client: Client, obj: Json) -> str:
+def unserved(client: Client, preferred: dict[str, str], obj: Json) -> str:
     """Why this version would not know an object's kind. It cannot speak for a custom resource."""
     api_version, name = obj["apiVersion"], obj["kind"]
-    group, preferred = api_version.rpartition("/")[0], client.preferred_versions()
+    group = api_version.rpartition("/")[0]
     if "." in group and group not in preferred and not kinds.built_in(api_version, name):
         return ""
 
@@ -66,7 +67,7 @@ def write(replica: Replica, written: Json, least_replicas: int) -> None:
     if existing and kind in (kinds.POD, kinds.JOB):
         # Their templates cannot be changed, so a new one takes the old one's place.
         client.delete(existing, force=True)
-        _await_sight(replica, existing, gone=True)
+        _await_sight(replica, existing, lambda version: not version)
         come_to_rest(replica)
     if not existing or kind in (kinds.POD, kinds.JOB):
         made = client.create(obj).body
@@ -74,7 +75,7 @@ def write(replica: Replica, written: Json, least_replicas: int) -> None:
         made = _replace(client, obj)
     else:
         made = client.patch(obj, obj).body
-    _await_sight(replica, made)
+    _await_sight(replica, made, lambda version: version >= _version_of(made))
 
 
 def _replace(client: Client, obj: Json) -> Json:
@@ -95,14 +96,13 @@ def _replace(client: Client, obj: Json) -> Json:
     return client.request("PATCH", path, patch, query=query, content_type="application/json-patch+json").body
 
 
-def _await_sight(replica: Replica, obj: Json, *, gone: bool = False) -> None:
-    """Until the watch has brought the change, the copy would seem to be at rest."""
+def _await_sight(replica: Replica, obj: Json, is_awaited: Callable[[int], bool]) -> None:
+    """Until the watch has brought the change, the copy would seem to be at rest. An absent object has version 0."""
     kind = replica.client.kind_of(obj)
 
     def look() -> None:
         seen = replica.ledger.pods() if kind == kinds.POD else replica.objects(kind)
-        versions = [_version_of(each) for each in seen if uid_of(each) == uid_of(obj)]
-        if versions if gone else max(versions, default=0) < _version_of(obj):
+        if not is_awaited(next((_version_of(each) for each in seen if uid_of(each) == uid_of(obj)), 0)):
             raise NotYet(f"the change to {title_of(key_of(obj))} to be seen", "nothing")
 
     if kind in (kinds.POD, *WATCHED):

@@ -95,9 +95,9 @@ class Dump:
             except ShapeError as error:
                 raise document.error(at, f"{reference_to(value)[:300]}: {error}") from None
             self._objects[kind][namespace_of(kept), name_of(kept)] = kept
-        elif not re.fullmatch(r"[A-Z][A-Za-z0-9]*", spelled := str(value["kind"])) or is_miscased(value):
+        elif misspelling := misspelt_kind(value):
             # Passed over, the object would seem to be absent from the cluster.
-            raise document.error(at, f"the kind '{spelled[:60]}' is not spelled as Kubernetes does, like Node")
+            raise document.error(at, misspelling)
         else:
             self.other_kinds[str(value["kind"])[:100]] += 1
 
@@ -131,9 +131,14 @@ class Dump:
         self._unreadable |= {kind: str(why) for kind, why in mapping(head, "unreadable").items()}
 
 
-def is_miscased(obj: Json) -> bool:
-    known = kinds.BY_WORD.get(str(obj["kind"]).lower())
-    return known is not None and known.api_version == obj["apiVersion"] and known.name != obj["kind"]
+def misspelt_kind(obj: Json) -> str:
+    """The complaint, or nothing."""
+    spelled = str(obj["kind"])
+    known = kinds.BY_WORD.get(spelled.lower())
+    is_miscased = known is not None and known.api_version == obj["apiVersion"] and known.name != spelled
+    if is_miscased or not re.fullmatch(r"[A-Z][A-Za-z0-9]{0,62}", spelled):
+        return f"the kind '{spelled[:60]}' is not spelled as Kubernetes does, like Node"
+    return ""
 
 
 def _shrunk(value: Any) -> Any:

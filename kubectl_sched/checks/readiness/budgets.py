@@ -6,11 +6,10 @@ from collections.abc import Iterator
 from kubectl_sched.checks.cluster import CONTROLLERS, Cluster
 from kubectl_sched.checks.findings import Finding, at_least_one, failure, identity, patch_command, warning
 from kubectl_sched.checks.workloads import LabelIndex, Workload, top_level
-from kubectl_sched.diagnosis.budgets import arithmetic_of, limit_of, must_stay
+from kubectl_sched.diagnosis.budgets import arithmetic_of, is_unworkable, limit_of, must_stay
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import (
     Json,
-    condition,
     controller_of,
     dig,
     is_observed,
@@ -72,7 +71,7 @@ def _of_budget(budget: Json, workloads: list[Workload]) -> Iterator[Finding]:
     unscalable = [each for each in workloads if each.replicas and _has_no_scale(each)]
     if workloads and all(each.kind == "DaemonSet" for each in workloads):
         return  # A drain leaves a DaemonSet's pods alone.
-    if by_scale and not counted and (unscalable or _sync_failed(budget)):
+    if by_scale and not counted and (unscalable or is_unworkable(budget)):
         assert limit
         problem = f"{limit[0]} {limit[1]} needs a number of replicas, which {names} cannot give"
         whole = patch_command(budget, {"spec": {"maxUnavailable": None, "minAvailable": max(0, wanted - 1)}}, "merge")
@@ -89,10 +88,6 @@ def _of_budget(budget: Json, workloads: list[Workload]) -> Iterator[Finding]:
 def _has_no_scale(workload: Workload) -> bool:
     owner = controller_of(workload.obj).get("kind") if workload.kind == "Pod" else workload.kind
     return owner in (None, "Job", "DaemonSet")
-
-
-def _sync_failed(budget: Json) -> bool:
-    return condition(budget, "DisruptionAllowed").get("reason") == "SyncFailed"
 
 
 CHECKS = [pdbs_leave_headroom]

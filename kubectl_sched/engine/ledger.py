@@ -1,6 +1,7 @@
 """Every pod that a scenario has had, as the watch reported it."""
 
 import time
+from collections.abc import Iterable
 from dataclasses import dataclass, replace
 
 from kubectl_sched.nodes import marks
@@ -36,7 +37,7 @@ def is_probe(pod: Json) -> bool:
     return marks.PROBE in labels_of(pod)
 
 
-def substance_of(pod: Json) -> Json:
+def _substance(pod: Json) -> Json:
     """Without the scheduler's message, which counts every node in the cluster and so changes with any of them."""
     conditions = [
         each | {"message": ""} if each.get("reason") == "Unschedulable" else each
@@ -46,6 +47,11 @@ def substance_of(pod: Json) -> Json:
     return {"metadata": pod["metadata"] | {"resourceVersion": ""}, "spec": pod["spec"], "status": status}
 
 
+def are_alike(pods: Iterable[Json], others: Iterable[Json]) -> bool:
+    first, second = ({uid_of(pod): _substance(pod) for pod in each if not is_probe(pod)} for each in (pods, others))
+    return first == second
+
+
 class Ledger:
     def __init__(self) -> None:
         self._entries: dict[str, Entry] = {}
@@ -53,7 +59,7 @@ class Ledger:
     def record(self, pod: Json, gone: bool) -> bool:
         """Returns whether the pod has changed in substance."""
         now, known = time.monotonic(), self.entry(pod)
-        if known and not gone and substance_of(known.pod) == substance_of(pod):
+        if known and not gone and _substance(known.pod) == _substance(pod):
             self._entries[uid_of(pod)] = replace(known, pod=pod)
             return False
         before = known or Entry(pod, now)

@@ -1,8 +1,7 @@
 """The pods that a step is about."""
 
-from collections.abc import Iterable
 
-from kubectl_sched.engine.ledger import Entry, is_probe, substance_of
+from kubectl_sched.engine.ledger import Entry, are_alike, is_probe
 from kubectl_sched.engine.stage import Stage
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import (
@@ -13,7 +12,6 @@ from kubectl_sched.rules.objects import (
     mapping,
     name_of,
     namespace_of,
-    uid_of,
 )
 from kubectl_sched.rules.selectors import selects
 from kubectl_sched.scenario.references import Reference, parse_pods
@@ -87,9 +85,4 @@ class Selection:
 
     def is_current(self, pods: list[Json]) -> bool:
         """Whether the server itself, asked now, has exactly these pods in this state."""
-        live = filter(self.covers, self.stage.client.list_all(kinds.POD, self.namespace))
-        return _by_uid(live) == _by_uid(pods)
-
-
-def _by_uid(pods: Iterable[Json]) -> dict[str, Json]:
-    return {uid_of(pod): substance_of(pod) for pod in pods}
+        return are_alike(pods, filter(self.covers, self.stage.client.list_all(kinds.POD, self.namespace)))

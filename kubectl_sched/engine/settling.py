@@ -30,7 +30,7 @@ def require_settled(selection: Selection, pods: list[Json], *, nominated_rests: 
         _require_complete(stage, workload)
     if not workloads and not selection.history():
         never = not any(reference == selection.text for reference, _ in stage.applied)
-        raise Unsettled(f"no pod is {selection.text}, and none ever was", final=never and stage.waiter.is_quiet)
+        raise Unsettled(f"no pod is {selection.text}, and none ever was", final=never and stage.is_quiet)
 
 
 def require_stage_settled(stage: Stage) -> None:
@@ -86,7 +86,7 @@ def _require_complete(stage: Stage, known: Json, *, refusal_rests: bool = False)
     if workload is None:
         if any(pods_of(known, [entry.pod for entry in stage.ledger.entries()])):
             return  # It was deleted, and what became of its pods can still be judged.
-        raise Unsettled(f"{reference_to(known)} does not exist", final=stage.waiter.is_quiet)
+        raise Unsettled(f"{reference_to(known)} does not exist", final=stage.is_quiet)
 
     def is_stuck(pod: Json) -> bool:
         return state_of(pod) in ("unschedulable", "gated") or stage.is_held(pod)
@@ -95,7 +95,7 @@ def _require_complete(stage: Stage, known: Json, *, refusal_rests: bool = False)
     business = unfinished_business(workload, pods, is_stuck, lambda: client.list_all(kinds.REPLICA_SET, namespace))
     if not business or (refusal_rests and holds(workload, "ReplicaFailure") and _owns_limits(stage)):
         return
-    if refusal := stage.waiter.is_quiet and _refusal_of_pods(stage, workload):
+    if refusal := stage.is_quiet and _refusal_of_pods(stage, workload):
         if stage.run.among_tenants and not _owns_limits(stage):
             raise refused_by_cluster(stage, f"the pods of {reference_to(workload)}", refusal)
         raise Unsettled(f"{reference_to(workload)} cannot create its pods: {refusal}", final=True)

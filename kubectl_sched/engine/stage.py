@@ -9,7 +9,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from kubectl_sched.engine.add_ons.support import supports_of
-from kubectl_sched.engine.ledger import Ledger, is_probe
+from kubectl_sched.engine.ledger import Ledger, are_alike, is_probe
 from kubectl_sched.engine.render import PULL_SECRET, Renderer
 from kubectl_sched.engine.run import Run
 from kubectl_sched.engine.waiting import Waiter
@@ -140,6 +140,14 @@ class Stage:
         for part in (*self._mirrors, self.simulated, self.provisioned, self.kubelet):
             if part:
                 part.close()
+
+    @property
+    def is_quiet(self) -> bool:
+        """Nothing moves, and not only because a watch is behind. This can bring a failure forward, never a pass."""
+        if not self.waiter.is_quiet or not self._mirrors:
+            return self.waiter.is_quiet
+        live = [pod for name in self.namespaces.values() for pod in self.client.list_all(kinds.POD, name)]
+        return are_alike(live, self.ledger.pods()) and self.waiter.is_quiet
 
     def nodes(self) -> list[Json]:
         """Those that its pods may use."""

@@ -23,7 +23,7 @@ class Waiter:
         self._check_alive = check_alive
         self._woken = threading.Event()
         self._patient = False
-        self._last_change = time.monotonic()
+        self._last_change = self._look_began = time.monotonic()
         self.changes = 0
 
     def begin_step(self, timeout: float | None) -> None:
@@ -49,8 +49,8 @@ class Waiter:
 
     @property
     def is_quiet(self) -> bool:
-        """Nothing has moved for a while. This can bring a failure forward, never a pass."""
-        return not self._patient and self.still_for >= _QUIET
+        """Nothing has moved since a while before this look, which may itself be slow and have read an older state."""
+        return not self._patient and self._look_began - self._last_change >= _QUIET
 
     def until(self, look: Callable[[], Evidence], *, extra: float = 0.0) -> Evidence:
         """Looks again after each watch event, or each short pause, until NotYet is no longer raised."""
@@ -60,11 +60,11 @@ class Waiter:
             nonlocal effort
             self._check_alive()
             self._woken.clear()
-            began = time.thread_time()
+            began, outer_look_began, self._look_began = time.thread_time(), self._look_began, time.monotonic()
             try:
                 return look()
             finally:
-                effort = time.thread_time() - began
+                effort, self._look_began = time.thread_time() - began, outer_look_began
 
         def pause(seconds: float) -> None:
             if self._woken.wait(max(seconds, 4 * effort)):

@@ -56,7 +56,7 @@ def write_kubeconfig(path, cluster, user=None, **cluster_fields):
 
 @contextlib.contextmanager
 def faulty_proxy(cluster, folder, fault=lambda method, path: None, after=lambda method, path, reply: None):
-    """Yields a kubeconfig. `fault` names what befalls each request; `after` sees each reply first."""
+    """Yields a kubeconfig. `fault` names what befalls each request; `after` sees each reply or event first."""
     tls = ssl.create_default_context(cafile=cluster.plane.folder / "tls.crt")
     tls.verify_flags &= ~ssl.VERIFY_X509_STRICT
 
@@ -94,6 +94,7 @@ def faulty_proxy(cluster, folder, fault=lambda method, path: None, after=lambda 
             self.send_header("Transfer-Encoding", "chunked")
             self.end_headers()
             for line in reply:
+                after(self.command, self.path, line)
                 self.wfile.write(b"%x\r\n%s\r\n" % (len(line), line))
                 if only_one:
                     return

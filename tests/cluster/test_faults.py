@@ -2,6 +2,7 @@
 
 import random
 import threading
+import time
 from collections import Counter
 from pathlib import Path
 
@@ -18,6 +19,14 @@ from kubectl_sched.settings import Connection
 
 GREEN = Path(__file__).parent / "green"
 SMOKE = ["--suite", "smoke", "--virtual-nodes"]
+EVICTIONS = """
+claim: Pods under no budget can be evicted one after the other.
+nodes: {general: {}}
+steps:
+  - apply: {replicaset: web, replicas: 2}
+  - evict: {pods: replicaset/web, count: 2}
+  - expect: {pods: replicaset/web, running: 2, evicted: 2}
+"""
 
 
 @pytest.fixture(scope="module")
@@ -77,6 +86,21 @@ def test_a_pending_pod_is_judged_although_its_message_never_rests(cluster, tmp_p
 
     assert ran.code == 0, ran.output
     assert rewrites
+
+
+def test_a_watch_that_falls_behind_is_not_taken_for_rest(cluster, tmp_path):
+    lags = [5]
+
+    def after(method, path, reply):
+        if "watch=true" in path and b"EvictionByEvictionAPI" in reply and lags:
+            time.sleep(lags.pop())  # the fault, not a wait for anything
+
+    (tmp_path / "evictions.yaml").write_text(EVICTIONS)
+    with faulty_proxy(cluster, tmp_path, after=after) as kubeconfig:
+        ran = verify(tmp_path / "evictions.yaml", KUBECONFIG=kubeconfig)
+
+    assert ran.code == 0, ran.output
+    assert not lags
 
 
 def test_a_request_that_hangs_is_sent_again(cluster, tmp_path):

@@ -72,7 +72,7 @@ class _Drain:
         elif placed := [pod for pod in Selection(self._stage, str(self._wanted.node_of)).pods() if node_of(pod)]:
             self._node = node_of(placed[0])
         else:
-            raise NotYet(self._expected, f"no placed pod is {self._wanted.node_of}", final=self._stage.waiter.is_quiet)
+            raise NotYet(self._expected, f"no placed pod is {self._wanted.node_of}", final=self._stage.is_quiet)
 
     def _advance(self) -> str:
         """The budget's lasting refusal, or nothing once every pod is gone."""

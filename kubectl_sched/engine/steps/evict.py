@@ -28,7 +28,7 @@ def evict(stage: Stage, step: Step) -> None:
             raise NotYet(expected, str(moving), final=moving.final) from None
         fitting = [pod for pod in pods if state_of(pod) == "running" and holds(pod, "Ready") != wanted.unready]
         if len(fitting) < needed or not selection.is_current(pods):
-            raise NotYet(expected, f"only {len(fitting)} such pods", final=stage.waiter.is_quiet)
+            raise NotYet(expected, f"only {len(fitting)} such pods", final=stage.is_quiet)
         return fitting[:needed]
 
     for index, pod in enumerate(stage.waiter.until(lambda: at_rest(wanted.count))):

@@ -72,7 +72,7 @@ class _Judge:
         if wrong:
             self.last_wrong = time.monotonic()
             # A budget that agrees with the pods has nothing left to work out.
-            final = self._kind is kinds.BUDGET and self._stage.waiter.is_quiet and not self._expect.event
+            final = self._kind is kinds.BUDGET and self._stage.is_quiet and not self._expect.event
             raise NotYet(self.expected, wrong, final=final)
 
     def _of_one(self) -> str:

@@ -78,7 +78,7 @@ class _Judge:
     def _is_final(self, tally: Tally) -> bool:
         """Whether nothing is left that could change the outcome."""
         stage = self._stage
-        if not stage.waiter.is_quiet or self._expect.not_before or stage.scenario.file.requires.kubelet:
+        if not stage.is_quiet or self._expect.not_before or stage.scenario.file.requires.kubelet:
             return False
         nodes = {name_of(node): node for node in stage.nodes()}
         for pod in stage.ledger.pods():
@@ -93,8 +93,7 @@ class _Judge:
             return False
         require_stage_settled(stage)
         self._pending.messages(tally.pending)
-        # A clone is also refused when its subject has just taken the last place.
-        return stage.waiter.is_quiet and self._selection.is_current(tally.pods)
+        return stage.is_quiet  # A clone is also refused when its subject has just taken the last place.
 
     def keep_watching(self, seconds: float) -> None:
         end = time.monotonic() + seconds

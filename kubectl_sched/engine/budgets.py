@@ -1,5 +1,7 @@
 """Tells a budget's real refusal from the same answer given for a dead or lagging controller."""
 
+from functools import cache, partial
+
 from kubectl_sched.diagnosis.budgets import is_unworkable
 from kubectl_sched.engine.selection import pods_of, workloads_of
 from kubectl_sched.engine.settling import Unsettled, require_stage_settled
@@ -14,13 +16,14 @@ _NO_CONTROLLER = "the controller-manager's disruption controller seems absent"
 
 
 def require_budgets_agree(stage: Stage, budgets: list[Json]) -> None:
+    pods_in = cache(partial(stage.client.list_all, kinds.POD))
     for budget in budgets:
         name, status = name_of(budget), mapping(budget, "status")
         if is_unworkable(budget) and not _is_clone_error(budget):
             continue  # The controller has spoken: it cannot work this budget out, and so allows nothing.
         if not is_observed(budget):
             raise Unsettled(f"no controller has observed the budget {name} ({_NO_CONTROLLER})")
-        pods = stage.client.list_all(kinds.POD, namespace_of(budget))
+        pods = pods_in(namespace_of(budget))
         covered = [pod for pod in pods if selects(dig(budget, "spec", "selector"), labels_of(pod))]
         healthy = sum(map(is_healthy, covered))
         desired = sum(dig(each, "spec", "replicas") or 0 for each in workloads_of(stage) if pods_of(each, covered))

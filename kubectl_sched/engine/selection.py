@@ -1,6 +1,5 @@
 """The pods that a step is about."""
 
-
 from kubectl_sched.engine.ledger import Entry, are_alike, is_probe
 from kubectl_sched.engine.stage import Stage
 from kubectl_sched.rules import kinds

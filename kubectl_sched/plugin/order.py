@@ -9,16 +9,23 @@ from kubectl_sched.scenario.model import Scenario
 _WORKERS_PER_CORE = 3  # a scenario spends most of its time waiting
 _MOST_JOBS = 12
 _MOST_FOR_THREADS = 40  # scenarios; starting a worker costs the runner as much CPU as running ten
+_CORES_FOR_THREADS = 2  # the control plane needs four times the runner's CPU, so one process keeps these busy
 _JOB_BACKOFF_SECONDS = 10.0
 
 
+def _cores() -> int:
+    """Python 3.13's process_cpu_count, with its override for a container that may use fewer than it sees."""
+    if (stated := os.environ.get("PYTHON_CPU_COUNT", "")).isdecimal():
+        return int(stated)
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 2
+
+
 def needs_workers(scenarios: int) -> bool:
-    return scenarios > _MOST_FOR_THREADS
+    return scenarios > _MOST_FOR_THREADS and _cores() > _CORES_FOR_THREADS
 
 
 def default_jobs(scenarios: int) -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 2
-    return min(_WORKERS_PER_CORE * cores, _MOST_JOBS) if needs_workers(scenarios) else _MOST_JOBS
+    return min(_WORKERS_PER_CORE * _cores(), _MOST_JOBS) if needs_workers(scenarios) else _MOST_JOBS
 
 
 def likely_seconds(scenario: Scenario) -> float:

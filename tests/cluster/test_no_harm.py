@@ -111,7 +111,7 @@ def test_core_runs_on_real_nodes_under_the_least_role(cluster, unharmed):
 
 
 def test_core_runs_with_virtual_nodes_under_the_least_role(cluster, as_runner, unharmed):
-    ran = verify("--virtual-nodes", *as_runner)
+    ran = verify("--virtual-nodes", *as_runner, "--jobs", 6, PYTHON_CPU_COUNT=4)  # in worker processes
 
     assert ran.code == 0, ran.output
     assert all("--sandbox" in ran.cases[name].text for name in ran.named("skipped"))
@@ -150,7 +150,7 @@ def test_ten_interrupts_at_random_moments(cluster, as_runner, unharmed, waits, t
         junit = tmp_path / f"{seed}.xml"
         suite = "affinity" if seed % 3 == 2 else "gpu"  # one is large enough for worker processes
         arguments = ["verify", waits, "--suite", suite, "--virtual-nodes", "--jobs", 1 + seed % 3, "--junit", junit]
-        with start(*arguments, *as_runner) as process:
+        with start(*arguments, *as_runner, PYTHON_CPU_COUNT=4) as process:
             process.stdout.readline()
             time.sleep(chance.uniform(0, 8))  # the moment, not a wait for anything
             kill(process.pid, number)

@@ -118,7 +118,7 @@ def test_no_process_or_folder_outlives_sigkill(kill, suite, workers, tmp_path_fa
     monkeypatch.chdir(tmp_path_factory.mktemp("project"))
     Path("queue.py").write_text("raise SystemExit('a worker imported from the working folder')")
     scratch = tmp_path_factory.mktemp("t")
-    with start("verify", "--sandbox", "--suite", suite, "--jobs", 2, TMPDIR=scratch) as process:
+    with start("verify", "--sandbox", "--suite", suite, "--jobs", 2, TMPDIR=scratch, PYTHON_CPU_COUNT=4) as process:
         next(line for line in process.stdout if line.startswith("PASS"))
         children = psutil.Process(process.pid).children(recursive=True)
         folder = Path(next(child for child in children if child.name() == "etcd").cwd())

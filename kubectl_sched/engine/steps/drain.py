@@ -28,7 +28,7 @@ class _Drain:
         self._remaining: list[Json] = []
         self._evicted: list[Json] = []
         self._was_refused = False
-        self._confirmed_at = -1
+        self._confirmed_at = self._rested_at = -1  # counts of changes
 
     def run(self) -> None:
         stage = self._stage
@@ -51,16 +51,16 @@ class _Drain:
         return sorted((pod for pod in pods if node_of(pod) == self._node and is_active(pod)), key=name_of)
 
     def _at_rest(self) -> None:
-        stage = self._stage
+        stage, changes = self._stage, self._stage.waiter.changes
         try:
             pending = list(filter(is_pending, stage.ledger.pods()))
-            if pending and self._confirmed_at != stage.waiter.changes:
-                changes = stage.waiter.changes
+            if pending and self._confirmed_at != changes:
                 PendingJudge(stage).messages(pending)
                 self._confirmed_at = changes
             require_evictable_state(stage)
         except Unsettled as moving:
             raise NotYet(self._expected, str(moving), final=moving.final) from None
+        self._rested_at = changes
 
     def _choose_node(self) -> None:
         self._at_rest()
@@ -80,17 +80,17 @@ class _Drain:
         if self._was_refused and self._remaining:
             self._require_evicted_gone(held_too=False)
             self._at_rest()
-        at_rest, changes, refusal = self._was_refused, stage.waiter.changes, ""
+        refusal = ""
         for pod in list(self._remaining):
             if error := try_eviction(stage, pod):
                 self._was_refused, refusal = True, f"pod {name_of(pod)}: {error.message}"
             else:
                 self._remaining.remove(pod)
                 self._evicted.append(pod)
-                at_rest = False
+                self._rested_at = -1
         if not refusal:
             self._require_evicted_gone(held_too=True)
-        elif not at_rest or changes != stage.waiter.changes:
+        elif self._rested_at != stage.waiter.changes:
             raise NotYet(self._expected, f"a refusal that may not last: {refusal}")
         return refusal
 

@@ -20,7 +20,11 @@ from kubectl_sched.rules.pods import node_of
 def tear_down(stage: Stage, *, keep: bool) -> None:
     """Whatever it fails to remove, the sweep at the end of the run finds and reports."""
     stage.close()
-    for action in _actions(stage, keep):
+    _attempt(_actions(stage, keep))
+
+
+def _attempt(actions: Iterator[Callable[[], object]]) -> None:
+    for action in actions:
         try:
             action()
         except UnreachableError:
@@ -44,11 +48,14 @@ def _actions(stage: Stage, keep: bool) -> Iterator[Callable[[], object]]:
         yield from (partial(client.delete, namespace) for namespace in namespaces)
     elif stage.simulated:
         yield partial(client.delete_all, kinds.NODE, labels=own_nodes)
-    if not keep:
+    locks = {name_of(each) for each in stage.attempted if name_of(each).startswith("sched-lock-")}
+    can_wait = not (keep or locks or stage.fleet.simulated or stage.provisioned)
+    if can_wait and stage.run.postponed is not None:
+        stage.run.postponed.append(partial(_attempt, _workload_removals(stage)))
+    elif not keep:
         yield from _workload_removals(stage)
     if stage.simulated and not keep and among_tenants:
         yield partial(remove_simulated_nodes, client, own_nodes, list(stage.fleet.names.values()))
-    locks = {name_of(each) for each in stage.attempted if name_of(each).startswith("sched-lock-")}
     if locks and not keep:
         yield partial(_await_pods_gone, stage)
     yield from (partial(_unlock, stage, name) for name in locks)

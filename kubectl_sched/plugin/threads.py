@@ -1,11 +1,12 @@
-"""Runs a few scenarios side by side in one process, where starting workers would take longer than they do."""
+"""Runs scenarios side by side in one process, where starting workers would cost more than it saves."""
 
+import operator
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
 import pytest
 
-from kubectl_sched.plugin.items import ResultItem, ScenarioItem
+from kubectl_sched.plugin.items import RUN, ResultItem, ScenarioItem
 
 
 class InThreads:
@@ -18,14 +19,19 @@ class InThreads:
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         scenarios = [item for item in session.items if isinstance(item, ScenarioItem)]
         checks = [item for item in session.items if not isinstance(item, ScenarioItem)]
+        run = session.config.stash[RUN]
+
+        def settled(item: ResultItem) -> ResultItem:
+            self._on_start(item.result_id)
+            if item is scenarios[-1]:
+                run.postponed = []
+            item.settle()
+            return item
+
         with ThreadPoolExecutor(self._jobs) as pool:
-            for done in as_completed([pool.submit(self._settled, item) for item in scenarios]):
+            for done in as_completed([pool.submit(settled, item) for item in scenarios]):
                 session.config.hook.pytest_runtest_protocol(item=done.result(), nextitem=None)
+            list(pool.map(operator.call, run.postponed or []))
         for item in checks:
             session.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
         return True
-
-    def _settled(self, item: ResultItem) -> ResultItem:
-        self._on_start(item.result_id)
-        item.settle()
-        return item

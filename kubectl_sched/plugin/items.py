@@ -14,12 +14,14 @@ from kubectl_sched.errors import InputError, UserFacingError
 from kubectl_sched.results import Result
 from kubectl_sched.scenario.catalogue import id_of
 from kubectl_sched.scenario.loader import load_scenario
+from kubectl_sched.scenario.model import Scenario
 
 if TYPE_CHECKING:
     from kubectl_sched.engine.auditing import Auditor
 
 RUN = pytest.StashKey[Run]()
 AUDITOR: "pytest.StashKey[Auditor]" = pytest.StashKey()
+LOADED = pytest.StashKey[dict[Path, Scenario]]()  # a worker has none, and reads each file again
 PLAN_SUFFIX = ".sched-plan"
 
 
@@ -59,7 +61,8 @@ class ScenarioItem(ResultItem):
         self._scenario_path = scenario_path
 
     def find_out(self) -> Result:
-        return run_scenario(self.config.stash[RUN], load_scenario(self._scenario_path))
+        scenario = self.config.stash.get(LOADED, {}).get(self._scenario_path) or load_scenario(self._scenario_path)
+        return run_scenario(self.config.stash[RUN], scenario)
 
 
 class CheckItem(ResultItem):

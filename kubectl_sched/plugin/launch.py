@@ -8,7 +8,7 @@ import pytest
 from kubectl_sched.checks.choice import Choice
 from kubectl_sched.engine.auditing import Auditor
 from kubectl_sched.engine.run import Run
-from kubectl_sched.plugin.items import AUDITOR, PLAN_SUFFIX, RUN
+from kubectl_sched.plugin.items import AUDITOR, LOADED, PLAN_SUFFIX, RUN
 from kubectl_sched.plugin.order import in_running_order, needs_workers
 from kubectl_sched.plugin.threads import InThreads
 from kubectl_sched.reports.terminal import Terminal
@@ -21,13 +21,14 @@ _UNWANTED_PLUGINS = (
 
 
 class _Collector:
-    def __init__(self, run: Run, auditor: Auditor, ids: list[str], terminal: Terminal) -> None:
+    def __init__(self, run: Run, auditor: Auditor, choice: Choice, ids: list[str], terminal: Terminal) -> None:
         self._run, self._auditor, self._ids, self._terminal = run, auditor, ids, terminal
+        self._loaded = {each.path: each for each in choice.scenarios}
         self._results: dict[str, Result] = {}
         self._faults: list[str] = []
 
     def pytest_configure(self, config: pytest.Config) -> None:
-        config.stash[RUN], config.stash[AUDITOR] = self._run, self._auditor
+        config.stash[RUN], config.stash[AUDITOR], config.stash[LOADED] = self._run, self._auditor, self._loaded
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
         self._terminal.started(self._ids[int(nodeid.rpartition("::")[2])])
@@ -71,7 +72,7 @@ def run_items(run: Run, auditor: Auditor, choice: Choice, jobs: int, terminal: T
         del os.environ[name]
     # PYTHONSAFEPATH keeps a stray queue.py in the user's folder out of the workers.
     os.environ.update(PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", PYTHONSAFEPATH="1")
-    collector = _Collector(run, auditor, [result_id for result_id, _ in entries], terminal)
+    collector = _Collector(run, auditor, choice, [result_id for result_id, _ in entries], terminal)
     terminal.begin(len(entries))
     try:
         pytest.main(arguments, plugins=[collector] if workers else [collector, InThreads(jobs, terminal.started)])

@@ -1,6 +1,5 @@
 """Fetches the control plane's programs from conda-forge, once."""
 
-import asyncio
 import fcntl
 import os
 import re
@@ -57,6 +56,8 @@ def _is_whole(folder: Path) -> bool:
 
 
 def _fetch(version: str, folder: Path) -> None:
+    import asyncio
+
     for abandoned in folder.parent.glob("fetching-*"):
         shutil.rmtree(abandoned, ignore_errors=True)
     with tempfile.TemporaryDirectory(dir=folder.parent, prefix="fetching-") as scratch:

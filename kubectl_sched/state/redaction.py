@@ -3,6 +3,7 @@
 import re
 import sys
 from collections.abc import Callable
+from functools import cache
 from typing import Any
 
 from kubectl_sched.rules.kinds import Kind
@@ -40,7 +41,7 @@ def kept_kind(obj: Json) -> Kind | None:
 
 
 def redacted(obj: Json, kind: Kind) -> Json:
-    kept: Json = {"apiVersion": obj["apiVersion"], "kind": kind.name} | _PICKERS[kind](obj)
+    kept: Json = {"apiVersion": obj["apiVersion"], "kind": kind.name} | _picker_of(kind)(obj)
     _keep_known_annotations(kept)
     if kind.name in ("Deployment", "CronJob"):
         for name, value in _settings_in(obj).items():
@@ -155,4 +156,6 @@ def _field_picker(shape: dict[str, Shape]) -> Picker:
     return pick
 
 
-_PICKERS = {kind: _picker(shape | {"metadata!": METADATA}) for kind, shape in SHAPES.items()}
+@cache
+def _picker_of(kind: Kind) -> Picker:
+    return _picker(SHAPES[kind] | {"metadata!": METADATA})

@@ -118,6 +118,15 @@ def test_core_runs_with_virtual_nodes_under_the_least_role(cluster, as_runner, u
     assert not any("--virtual-nodes" in ran.cases[name].text for name in ran.named("skipped"))
 
 
+def test_the_last_scenarios_pods_are_removed_without_waiting_for_their_namespaces(cluster, as_runner, unharmed):
+    logged = len(cluster.writes())
+
+    ran = verify("--suite", "smoke", "-k", "affinity", *as_runner)
+
+    own = [(each["verb"], each["objectRef"]["resource"]) for each in cluster.writes()[logged:]]
+    assert len(ran.named("passed")) == own.count(("deletecollection", "pods")) == 2
+
+
 def test_missing_rights_are_listed_together_before_anything_is_created(cluster):
     flags, logged = grant(cluster, "too-little", "--suite", "smoke"), len(cluster.writes())
 

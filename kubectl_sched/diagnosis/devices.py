@@ -67,10 +67,11 @@ class Devices:
         return Obstacle("claim", text, f"add or free devices of the class {name}")
 
     def _offered(self, node: Json, driver: str) -> list[Device]:
+        slices = self._world.slices_on[name_of(node)] + self._world.slices_on[""]
         return [
             (spec.get("driver", ""), dig(spec, "pool", "name") or "", device.get("name", ""))
-            for spec in (mapping(each, "spec") for each in self._world.slices or [])
-            if spec.get("nodeName") in (None, name_of(node)) and driver in ("", spec.get("driver"))
+            for spec in (mapping(each, "spec") for each in slices)
+            if driver in ("", spec.get("driver"))
             for device in entries(spec, "devices")
         ]
 

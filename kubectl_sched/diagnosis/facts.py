@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable
 from functools import cached_property
 
+from kubectl_sched.diagnosis.account import account_of
 from kubectl_sched.diagnosis.world import World
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.kinds import Kind
@@ -45,6 +46,7 @@ class Facts:
     def __init__(self, source: Source) -> None:
         self._source = source
         self.unknown: set[str] = set()  # kinds that were wanted and could not be had
+        self._accounts: dict[Key, list[str]] = {}
 
     def maybe(self, kind: Kind, namespace: str = "") -> list[Json] | None:
         try:
@@ -72,6 +74,12 @@ class Facts:
         if any("namespaceSelector" in str(pod["spec"].get("affinity")) for pod in world.pods):
             world.namespaces = self.all(kinds.NAMESPACE)
         return world
+
+    def account(self, pod: Json) -> list[str]:
+        """Kept, since it weighs every node, and a result tells it both in words and in its picture."""
+        if (key := key_of(pod)) not in self._accounts:
+            self._accounts[key] = account_of(pod, self.world)
+        return self._accounts[key]
 
     @cached_property
     def _families(self) -> dict[Key, list[Json]]:

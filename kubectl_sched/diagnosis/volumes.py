@@ -139,8 +139,7 @@ def _class_name(claim_or_volume: Json) -> str:
 
 def _near_volumes(claim: Json, node: Json, world: World) -> str:
     """Volumes that are not in use, those of the claim's own class first."""
-    idle = [each for each in world.volumes or [] if dig(each, "status", "phase") != "Bound"]
-    idle.sort(key=lambda each: (_class_name(each) != _class_name(claim), name_of(each)))
+    idle = sorted(world.unbound_volumes, key=lambda each: _class_name(each) != _class_name(claim))
     misses = [(each, _misfit(claim, each), _reach_gap(each, node)) for each in idle[:_MOST_NEAR_MISSES]]
     return "".join(
         f"; the volume {name_of(each)} {misfit or f'needs {gap}'}" for each, misfit, gap in misses if misfit or gap

@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterator
 
-from kubectl_sched.diagnosis.account import account_of, account_of_pinned, grouped, smallest_fix
+from kubectl_sched.diagnosis.account import account_of_pinned, grouped, smallest_fix
 from kubectl_sched.diagnosis.admission import admission_obstacles
 from kubectl_sched.diagnosis.facts import Facts, key_of
 from kubectl_sched.diagnosis.fit import Fit, unselected
@@ -69,7 +69,7 @@ def about_pods(pods: list[Json], facts: Facts, written: Json | None = None) -> l
     lines = []
     for first, *others in list(alike.values())[:_MOST_KINDS_OF_POD]:
         more = f" (and {len(others)} like it)" if others else ""
-        account = [*account_of(first, facts.world), *unwritten_causes(first, written or {}, facts)]
+        account = [*facts.account(first), *unwritten_causes(first, written or {}, facts)]
         account += _absent_device_plugins(first, facts)
         lines += [f"Why {name_of(first)}{more} has no node:", *indented(account)]
     ailing = [pod for pod in pods if state_of(pod) in ("running", "starting") and not is_healthy(pod)]

@@ -4,7 +4,7 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cached_property
 
-from kubectl_sched.rules.objects import Json, name_of, namespace_of
+from kubectl_sched.rules.objects import Json, dig, name_of, namespace_of
 from kubectl_sched.rules.pods import Amounts, free_on, is_finished, node_of
 
 # How far an obstacle shows a node to be from where the pod was meant to go.
@@ -45,6 +45,18 @@ class World:
     @cached_property
     def volume_named(self) -> dict[str, Json]:
         return {name_of(volume): volume for volume in self.volumes or []}
+
+    @cached_property
+    def unbound_volumes(self) -> list[Json]:
+        return sorted((each for each in self.volumes or [] if dig(each, "status", "phase") != "Bound"), key=name_of)
+
+    @cached_property
+    def slices_on(self) -> dict[str, list[Json]]:
+        """Those that belong to no one node are under the empty name."""
+        by_node = defaultdict(list)
+        for each in self.slices or []:
+            by_node[dig(each, "spec", "nodeName") or ""].append(each)
+        return by_node
 
     @cached_property
     def class_named(self) -> dict[str, Json]:

@@ -3,7 +3,6 @@
 import time
 from functools import cached_property
 
-from kubectl_sched.diagnosis.account import account_of
 from kubectl_sched.diagnosis.drains import budgets_of
 from kubectl_sched.diagnosis.facts import Facts, Key, families_of, key_of, owner_key
 from kubectl_sched.diagnosis.workloads import about_pods, about_workload, pods_wanted
@@ -112,7 +111,7 @@ class Aftermath:
 
     def _pod_picture(self, pod: Json, explained: bool) -> Json:
         state = state_of(pod) if node_of(pod) else "pending"
-        causes = account_of(pod, self.facts.world) if explained else []
+        causes = self.facts.account(pod) if explained else []
         return {"name": name_of(pod), "state": state, "node": node_of(pod), "causes": causes}
 
 

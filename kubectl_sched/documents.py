@@ -149,6 +149,11 @@ def parse_documents(text: str, path: str, limits: Limits = SMALL_FILE, shrink: S
         raise InputError.at(path, line, f"not valid YAML: {cause}") from None
 
 
+def json_fault(error: ValueError) -> str:
+    """Without the words that lead up to a position, since the line is told apart."""
+    return re.sub(r"( starting)? at$", "", str(getattr(error, "msg", error)))
+
+
 def _likely_slip(text: str, line: int) -> str:
     """What pasting tends to leave on the faulty line, or on the one before it."""
     nearby = list(enumerate(text.split("\n", line)[:line], 1))[-2:]

@@ -7,7 +7,7 @@ from typing import Any, Literal
 from pydantic import ConfigDict, Field
 
 from kubectl_sched import __version__
-from kubectl_sched.documents import Document, Limits, parse_documents, read_text
+from kubectl_sched.documents import Document, Limits, json_fault, parse_documents, read_text
 from kubectl_sched.errors import InputError
 from kubectl_sched.results import Change, NodeSource, Outcome, Report, Result
 from kubectl_sched.validation import FileModel, validated
@@ -110,7 +110,7 @@ def _document_in(path: Path) -> Document:
         at_the_end = error.msg.startswith("Unterminated") or "}" not in text[error.pos :]
         cut_short = text.lstrip().startswith("{") and at_the_end and error.msg != "Extra data"
         cause = "the file is truncated" if cut_short else "this is not JSON, so not the results of verify --json"
-        raise InputError.at(path, error.lineno, f"{cause} ({error.msg})") from None
+        raise InputError.at(path, error.lineno, f"{cause} ({json_fault(error)})") from None
     except (ValueError, RecursionError):
         raise InputError.at(path, 1, "a value is too large or nested too deeply for a results file") from None
     # Read again for its lines, its duplicate keys and the limit on nesting.

@@ -10,13 +10,13 @@ from datetime import UTC, datetime
 from pathlib import Path
 from typing import Any
 
-from kubectl_sched.documents import Document, Limits, Location, data_files, parse_documents, read_text
+from kubectl_sched.documents import Document, Limits, Location, data_files, json_fault, parse_documents, read_text
 from kubectl_sched.errors import InputError
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import Json, dig, mapping, name_of, namespace_of, reference_to
 from kubectl_sched.state import snapshot
-from kubectl_sched.state.kubectl_yaml import kubectl_list
+from kubectl_sched.state.kubectl_yaml import is_cut_short, kubectl_list
 from kubectl_sched.state.redaction import ShapeError, kept_kind, redacted
 from kubectl_sched.state.shapes import CRON_JOB
 from kubectl_sched.state.source import DeniedError, LackingError, resource_name
@@ -27,6 +27,7 @@ _USUAL_KINDS = (
     *(kinds.NAMESPACE, kinds.NODE, kinds.POD, *kinds.WORKLOADS, CRON_JOB, kinds.BUDGET, kinds.PRIORITY_CLASS),
     *(kinds.RUNTIME_CLASS, kinds.STORAGE_CLASS, kinds.CLAIM, kinds.VOLUME, kinds.QUOTA, kinds.LIMIT_RANGE),
 )
+_UNENDED_LIST = "the dump is truncated: its list does not end with 'kind: List'"
 _SPACE = re.compile(r"\s*")
 
 
@@ -106,7 +107,7 @@ class Dump:
         # kubectl prints a list's kind after its items, so a dump that was cut short has none.
         if not kind.endswith("List") and kind != snapshot.KIND:
             last = (*at, "items", len(items) - 1) if isinstance(items, list) else at
-            raise document.error(last, "the dump is truncated: its list does not end with 'kind: List'")
+            raise document.error(last, _UNENDED_LIST)
         if "items" not in value or not isinstance(items, list | None):
             raise document.error((*at, "items"), "'items' must be a list; is the dump truncated?")
         if kind == snapshot.KIND:
@@ -165,8 +166,11 @@ def _documents_in(path: Path) -> list[Document]:
             ends_early = isinstance(error, json.JSONDecodeError) and text.find("\n", error.pos, len(text.rstrip())) < 0
             ends_early = ends_early and not re.search(r",\s*[\]}]\s*\Z", text[-1000:])
             if ends_early or len(text) > _WORTH_A_SECOND_READING:
-                cause = f"{'the dump is truncated' if ends_early else 'not valid JSON'}: {getattr(error, 'msg', error)}"
+                fault = f"not valid JSON: {json_fault(error)}"
+                cause = "the dump is truncated: it ends in the middle of an object" if ends_early else fault
                 raise InputError.at(name, getattr(error, "lineno", 1), cause) from None
+    if is_cut_short(text):
+        raise InputError.at(name, text.rstrip().count("\n") + 1, _UNENDED_LIST)
     if listed := kubectl_list(text, name, LIMITS, _shrunk):
         return [listed]
     # The YAML reader is slower, but it also knows lines and duplicate keys.

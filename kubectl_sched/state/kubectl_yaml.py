@@ -13,6 +13,7 @@ from kubectl_sched.errors import InputError
 
 _HEAD = "apiVersion: v1\nitems:\n"
 _TAIL = re.compile(r'\nkind: List(\nmetadata:(\n  \w+: "[0-9]*")*)?\n*')
+_OWN_KIND = re.compile(r"""\n["']?kind["']? *:""")
 _PLAIN = r"(?:[\w/]|--?\w)(?:[!-9;-~]|:(?=[!-~])| (?=[!\"$-~]))*"
 _QUOTED = r"""'[ -&(-~]*'|"[ !#-\[\]-~]*\""""
 _LINE = re.compile(
@@ -25,6 +26,11 @@ _OPEN = object()  # a key whose value is on the lines below
 
 class _UnusualError(Exception):
     pass
+
+
+def is_cut_short(text: str) -> bool:
+    """Told without parsing, since a cut in the middle of a line would be reported as bad syntax."""
+    return text[:100].replace("\r\n", "\n").startswith(f"{_HEAD}- ") and not _OWN_KIND.search(text)
 
 
 def kubectl_list(text: str, name: str, limits: Limits, shrink: Shrink) -> Document | None:

@@ -95,6 +95,13 @@ def test_a_bad_dump_is_refused_with_the_cause(write, content, cause):
         audit(write(content))
 
 
+@pytest.mark.parametrize("whole", [YAML, YAML.replace("\n", "\r\n"), JSON], ids=["YAML", "CRLF", "JSON"])
+def test_a_dump_cut_anywhere_in_its_items_is_called_truncated(write, whole):
+    for end in range(60, len(whole) - 20, 37):
+        with pytest.raises(InputError, match=r"the dump is truncated: it.*(object|List')$"):
+            dump.Dump([write(whole[:end])])
+
+
 def test_an_oversized_dump_is_refused(write, monkeypatch):
     monkeypatch.setattr(dump, "LIMITS", dataclasses.replace(dump.LIMITS, size=1 << 20))
     with pytest.raises(InputError, match="larger than the limit of 1 MiB"):

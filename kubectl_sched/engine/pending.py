@@ -1,6 +1,7 @@
 """Is a pod really Pending now, and for the stated causes?
 
-A pod's own verdict goes stale, so the scheduler is asked about a fresh clone.
+A pod's own verdict goes stale, so the scheduler is asked about a fresh clone. A clone that finds a place counts
+in its siblings' spread and affinity until it is deleted, so as few as possible are made while their subject may fit.
 """
 
 import copy
@@ -19,6 +20,8 @@ from kubectl_sched.rules.selectors import meets, required_terms, without_merged_
 from kubectl_sched.scenario.needs import pod_specs
 
 _FRESH_FOR = 1.0
+# By default the scheduler doubles a refused pod's wait from one second to ten, and looks for ended waits each second.
+_FIRST_BACKOFF, _LONGEST_BACKOFF = 2.0, 11.0
 
 
 class PendingJudge:
@@ -30,7 +33,8 @@ class PendingJudge:
     def messages(self, pending: list[Json]) -> list[tuple[Json, str]]:
         """What the scheduler says now about each kind of pod among these. Raises if one would be placed."""
         changes, when = self._asked
-        if changes != self._stage.waiter.changes or time.monotonic() - when > _FRESH_FOR:
+        fresh_for = _FRESH_FOR if all(self._messages.values()) else _LONGEST_BACKOFF
+        if changes != self._stage.waiter.changes or time.monotonic() - when > fresh_for:
             self._messages, self._asked = {}, (self._stage.waiter.changes, time.monotonic())
         kinds_of_pod = {_likeness(pod): pod for pod in reversed(pending)}
         for key, pod in kinds_of_pod.items():
@@ -39,6 +43,13 @@ class PendingJudge:
             if not self._messages[key]:
                 raise Unsettled(f"the scheduler would now place pod {name_of(pod)}")
         return [(pod, self._messages[key]) for key, pod in kinds_of_pod.items()]
+
+    def may_be_backing_off(self, pending: list[Json]) -> bool:
+        """Whether the scheduler may not have tried one of them since the last change. Older pods wait longer."""
+        still_for = self._stage.waiter.still_for
+        last_change = time.monotonic() - still_for
+        known = filter(None, map(self._stage.ledger.entry, pending))
+        return any(still_for < min(last_change - each.changed_at + _FIRST_BACKOFF, _LONGEST_BACKOFF) for each in known)
 
     def wrong_causes(self, pending: list[Json], stated: list[str]) -> str:
         seen: set[str | None] = set()

@@ -27,6 +27,7 @@ class _Drain:
         self._node = ""
         self._remaining: list[Json] = []
         self._evicted: list[Json] = []
+        self._pending = PendingJudge(stage)
         self._was_refused = False
         self._confirmed_at = self._rested_at = -1  # counts of changes
 
@@ -55,7 +56,7 @@ class _Drain:
         try:
             pending = list(filter(is_pending, stage.ledger.pods()))
             if pending and self._confirmed_at != changes:
-                PendingJudge(stage).messages(pending)
+                self._pending.messages(pending)
                 self._confirmed_at = changes
             require_evictable_state(stage)
         except Unsettled as moving:

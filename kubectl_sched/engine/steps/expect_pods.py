@@ -89,7 +89,7 @@ class _Judge:
         # The controllers that bind volumes and make device claims leave the pods untouched as they work.
         if any(claim_names(pod) or pod["spec"].get("resourceClaims") for pod in tally.pending):
             return False
-        if self._expect.states("ready") and not stage.simulated:
+        if (self._expect.states("ready") and not stage.simulated) or self._pending.may_be_backing_off(tally.pending):
             return False
         require_stage_settled(stage)
         self._pending.messages(tally.pending)

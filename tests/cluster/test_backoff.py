@@ -1,0 +1,51 @@
+"""A pod that would now fit waits out the scheduler's backoff. A clone placed meanwhile would count in its spread."""
+
+import json
+
+import pytest
+
+from ci.support.command import verify
+from ci.support.schedulers import write_scheduler_config
+from ci.support.staging import staged
+from kubectl_sched.sandbox.plane import SCHEDULER
+from kubectl_sched.settings import SandboxSpec
+
+OPENED_LATE = """
+claim: A refused pod is placed once its node is uncordoned.
+nodes: {general: {}}
+steps:
+  - node: {name: general, cordon: true}
+  - apply: {pod: web}
+  - expect: {pods: pod/web, pending: 1, because: cordoned, for: %s}
+  - node: {name: general, cordon: false}
+  - expect: {pods: pod/web, %s}
+"""
+
+
+@pytest.fixture(scope="module")
+def cluster(tmp_path_factory):
+    config = write_scheduler_config(tmp_path_factory.mktemp("scheduler"), {})
+    config.write_text(json.dumps(json.loads(config.read_text()) | {"podInitialBackoffSeconds": 10}))
+    # Since 1.33, an idle scheduler cuts a backoff short.
+    flags = {SCHEDULER: ["--feature-gates=SchedulerPopFromBackoffQ=false"]}
+    with staged([], SandboxSpec(scheduler_config=str(config), flags=flags), audit=True) as cluster:
+        yield cluster
+
+
+def clones_after_the_uncordon(cluster, tmp_path, scenario, *, code):
+    (tmp_path / "late.yaml").write_text(scenario)
+    logged = len(cluster.writes())
+    ran = verify(tmp_path / "late.yaml", "--virtual-nodes", "--kubeconfig", cluster.kubeconfig)
+    assert ran.code == code, ran.output
+    targets = [each["objectRef"] for each in cluster.writes()[logged:] if each["verb"] in ("create", "patch")]
+    last = max(index for index, each in enumerate(targets) if each["resource"] == "nodes" and "subresource" not in each)
+    return sum(each.get("name", "").startswith("clone-") for each in targets[last:])
+
+
+def test_no_clone_is_made_only_to_fail_sooner(cluster, tmp_path):
+    assert clones_after_the_uncordon(cluster, tmp_path, OPENED_LATE % ("6s", "running: 1"), code=0) == 0
+
+
+def test_a_clone_that_found_a_place_is_not_followed_by_more(cluster, tmp_path):
+    still_pending = OPENED_LATE % ("1s", "pending: 1, because: cordoned")
+    assert clones_after_the_uncordon(cluster, tmp_path, still_pending, code=1) <= 1

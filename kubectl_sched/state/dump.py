@@ -169,10 +169,10 @@ def _documents_in(path: Path) -> list[Document]:
                 fault = f"not valid JSON: {json_fault(error)}"
                 cause = "the dump is truncated: it ends in the middle of an object" if ends_early else fault
                 raise InputError.at(name, getattr(error, "lineno", 1), cause) from None
-    if is_cut_short(text):
-        raise InputError.at(name, text.rstrip().count("\n") + 1, _UNENDED_LIST)
     if listed := kubectl_list(text, name, LIMITS, _shrunk):
         return [listed]
+    if is_cut_short(text):
+        raise InputError.at(name, text.rstrip().count("\n") + 1, _UNENDED_LIST)
     # The YAML reader is slower, but it also knows lines and duplicate keys.
     return parse_documents(text, name, LIMITS, _shrunk)
 

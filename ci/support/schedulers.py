@@ -10,8 +10,8 @@ MOST_ALLOCATED = {
 }
 
 
-def write_scheduler_config(folder: Path, profile: Json) -> Path:
+def write_scheduler_config(folder: Path, profile: Json, **settings: object) -> Path:
     config = {"apiVersion": "kubescheduler.config.k8s.io/v1", "kind": "KubeSchedulerConfiguration"}
     path = folder / "scheduler.json"
-    path.write_text(json.dumps(config | {"profiles": [profile]}))
+    path.write_text(json.dumps(config | settings | {"profiles": [profile]}))
     return path

@@ -1,7 +1,5 @@
 """A pod that would now fit waits out the scheduler's backoff. A clone placed meanwhile would count in its spread."""
 
-import json
-
 import pytest
 
 from ci.support.command import verify
@@ -24,8 +22,7 @@ steps:
 
 @pytest.fixture(scope="module")
 def cluster(tmp_path_factory):
-    config = write_scheduler_config(tmp_path_factory.mktemp("scheduler"), {})
-    config.write_text(json.dumps(json.loads(config.read_text()) | {"podInitialBackoffSeconds": 10}))
+    config = write_scheduler_config(tmp_path_factory.mktemp("scheduler"), {}, podInitialBackoffSeconds=10)
     # Since 1.33, an idle scheduler cuts a backoff short.
     flags = {SCHEDULER: ["--feature-gates=SchedulerPopFromBackoffQ=false"]}
     with staged([], SandboxSpec(scheduler_config=str(config), flags=flags), audit=True) as cluster:

@@ -21,10 +21,16 @@ from kubectl_sched.text import one_line
 
 MERGE = "application/merge-patch+json"
 STRATEGIC = "application/strategic-merge-patch+json"
+FIELD_MANAGER = "kubectl-sched"
 
 _PATIENCE = 45.0  # enough for an API server to restart
 _BRIEF_PATIENCE = 3.0
 _PAGE = 500
+
+
+def is_passing_refusal(message: str) -> bool:
+    """EKS's webhook mpod.vpc.k8s.aws refuses a pod until the pod's ServiceAccount has reached its cache."""
+    return "Failed to get Matching SGP for Pods" in message
 
 
 class ApiError(NoVerdictError):
@@ -46,7 +52,7 @@ class ApiError(NoVerdictError):
     def is_transient(self) -> bool:
         if self.is_budget_refusal or "more than one PodDisruptionBudget" in self.message:
             return False
-        return self.status in (429, 500, 502, 503, 504)
+        return self.status in (429, 500, 502, 503, 504) or is_passing_refusal(self.message)
 
 
 class UnreachableError(NoVerdictError):
@@ -241,9 +247,11 @@ class Client:
         path = path_of(self.kind_of(obj), namespace_of(obj), name_of(obj), subresource)
         return self.request("PATCH", path, patch, query=_writing(dry_run), content_type=content_type)
 
-    def delete(self, obj: Json, *, force: bool = False) -> None:
+    def delete(self, obj: Json, *, force: bool = False, orphan: bool = False) -> None:
         """Deletes this very object, if it has a UID, and never a successor of the same name."""
         options = _deleting(force) | ({"preconditions": {"uid": uid_of(obj)}} if uid_of(obj) else {})
+        if orphan:
+            options["propagationPolicy"] = "Orphan"
         try:
             self.request("DELETE", path_of(self.kind_of(obj), namespace_of(obj), name_of(obj)), options)
         except ApiError as error:
@@ -267,7 +275,7 @@ def with_query(path: str, query: Json) -> str:
 
 
 def _writing(dry_run: bool) -> Json:
-    return {"fieldValidation": "Strict", "dryRun": "All" if dry_run else ""}
+    return {"fieldManager": FIELD_MANAGER, "fieldValidation": "Strict", "dryRun": "All" if dry_run else ""}
 
 
 def _deleting(force: bool) -> Json:

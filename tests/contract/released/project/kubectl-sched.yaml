@@ -1,0 +1,11 @@
+format: 1
+suites: [suite.yaml]
+paths: [team/fails.yaml]
+image: pause
+nodeClass: EC2NodeClass/default
+timeout: 1m30s
+requestTimeout: 30
+jobs: 4
+waivers: waivers.yaml
+critical: app=web
+failOn: warning

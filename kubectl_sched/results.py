@@ -7,6 +7,9 @@ from typing import Any, Literal
 Outcome = Literal["passed", "failed", "error", "skipped"]
 NodeSource = Literal["real", "simulated", "none"]
 
+# Ordinary life on a cluster that kept a scenario from a verdict.
+Circumstance = Literal["", "full", "disturbed"]
+
 RUN_TOPIC = "kubectl-sched"  # of results about the run itself
 NOT_STARTED, CUT_SHORT = "not started: the run was interrupted", "interrupted before a verdict"
 OUTCOMES: tuple[Outcome, ...] = ("passed", "failed", "error", "skipped")
@@ -25,6 +28,8 @@ class Result:
     evidence: dict[str, Any] = field(default_factory=dict)
     path: str = ""  # of a scenario that is not built in
     regressed: bool = False  # it passed in the baseline, and no longer does
+    circumstance: Circumstance = ""
+    expected: bool = False  # it passed in an earlier run, and since then only circumstances have kept it from running
 
     @property
     def verdict(self) -> Outcome:
@@ -57,6 +62,12 @@ class Result:
     @property
     def has_warnings(self) -> bool:
         return self.outcome == "passed" and bool(self.warnings)
+
+    def warn(self, lines: list[str]) -> None:
+        if lines:
+            self.evidence["warnings"] = self.warnings + len(lines)
+            self.detail = "\n".join(filter(None, [self.detail, *(f"Warning: {line}" for line in lines)]))
+            self.summary = self.summary or lines[0]
 
     def to_dict(self) -> dict[str, Any]:
         return asdict(self)

@@ -54,6 +54,7 @@ class Settings:
     keep_failed: bool = False
     node_class: str | None = None  # KIND/NAME, for the NodePools of scenarios
     descheduler: str | None = None  # the program, for a sandbox
+    due_to_pass: list[str] = field(default_factory=list)  # the IDs of the baseline's passes
     audit: AuditScope = field(default_factory=AuditScope)
 
     def to_dict(self) -> dict[str, Any]:

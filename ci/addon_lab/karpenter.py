@@ -18,7 +18,7 @@ from ci.kubelet_lab.errors import LabError
 from ci.support.command import Ran, verify
 from ci.support.record import update_record
 from ci.support.staging import Staged, eventually, staged, usual_nodes
-from kubectl_sched.engine.cleanup import objects_by_run
+from kubectl_sched.engine.sweep import find_labelled
 from kubectl_sched.kube.mirror import Mirror
 from kubectl_sched.nodes.provisioned import KWOK_GROUP, NODE_CLAIM, NODE_POOL
 from kubectl_sched.rules.objects import Json, holds, labels_of, name_of, reference_to
@@ -91,7 +91,8 @@ def _unexpected(ran: Ran, outcome: str, words: str) -> list[str]:
 
 
 def _leftovers(cluster: Staged) -> list[str]:
-    return [f"the run left {reference_to(each)}" for run in objects_by_run(cluster.client).values() for each in run]
+    found = find_labelled(cluster.client)
+    return [f"the run left {reference_to(each)}" for run in (*found.by_run.values(), found.copies) for each in run]
 
 
 @contextlib.contextmanager

@@ -3,12 +3,15 @@
 import contextlib
 import dataclasses
 import json
+import re
 from collections.abc import Callable, Iterator, Sequence
 from pathlib import Path
-from typing import TypeVar
+from typing import Any, TypeVar
 
 import tenacity
+import yaml
 
+from ci.support.command import sched
 from kubectl_sched.engine.playground import Playground
 from kubectl_sched.kube.client import Client
 from kubectl_sched.nodes.simulated import node_object
@@ -16,9 +19,11 @@ from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import ARCH, HOSTNAME, OS, ZONE, Json, name_of
 from kubectl_sched.rules.taints import mirrors_conditions, parse_taint
 from kubectl_sched.sandbox.plane import API_SERVER, ControlPlane
+from kubectl_sched.scenario.shorthand import spelled_out
 from kubectl_sched.settings import SandboxSpec
 
 ZONES = ("us-east-1a", "us-east-1b", "us-east-1c")
+RUNS_OWN_NAME = re.compile(r"sched-.*|.*-[0-9a-f]{10}")
 GPU_TAINT = "nvidia.com/gpu=present:NoSchedule"
 GPU_LABELS = {
     "workload-class": "gpu-inference",
@@ -62,12 +67,19 @@ def usual_nodes() -> list[Json]:
     return general + [node(f"gpu-{i}", ZONES[i], GPU_LABELS, [GPU_TAINT], **{"nvidia.com/gpu": "1"}) for i in range(2)]
 
 
+def tenant(**written: Any) -> Json:
+    """A manifest in the scenarios' shorthand, for the namespace default."""
+    manifest = spelled_out(written | {"containers": [{"name": "app", "image": "tenant"}]}, is_patch=False)
+    manifest["metadata"]["namespace"] = "default"
+    return manifest
+
+
 class Staged:
-    def __init__(self, plane: ControlPlane) -> None:
+    def __init__(self, plane: ControlPlane, kubelets: type[Playground] = Playground) -> None:
         self.plane = plane
         self.client = Client(plane.connection)
         self.kubeconfig = Path(str(plane.connection.kubeconfig))
-        self.playground = Playground(self.client)
+        self.playground = kubelets(self.client)
 
     def add_nodes(self, nodes: list[Json]) -> None:
         for each in nodes:
@@ -81,16 +93,47 @@ class Staged:
         return list(map(json.loads, lines))
 
 
+def grant(cluster: Staged, user: str, *arguments: object) -> list[object]:
+    """Binds exactly the role that rbac prints, and returns the flags to act under it."""
+    return bind(cluster, user, yaml.safe_load(sched("rbac", *arguments).output))
+
+
+def bind(cluster: Staged, user: str, role: Json) -> list[object]:
+    cluster.client.create(role | {"metadata": {"name": user}})
+    binding = {"apiVersion": role["apiVersion"], "kind": "ClusterRoleBinding", "metadata": {"name": user}}
+    binding["roleRef"] = {"kind": "ClusterRole", "name": user}
+    cluster.client.create(binding | {"subjects": [{"kind": "User", "name": user}]})
+    return ["--kubeconfig", cluster.kubeconfig, "--as", user]
+
+
+def foreign_writes(writes: list[Json]) -> list[Json]:
+    """Those made under a granted role to anything that is not a run's own."""
+    return [
+        write
+        for write in writes
+        if write.get("impersonatedUser")
+        and write["objectRef"]["resource"] != "selfsubjectaccessreviews"
+        and not RUNS_OWN_NAME.fullmatch(write["objectRef"].get("namespace") or write["objectRef"].get("name", ""))
+    ]
+
+
 @contextlib.contextmanager
-def staged(nodes: list[Json], spec: SandboxSpec | None = None, *, audit: bool = False) -> Iterator[Staged]:
+def staged(
+    nodes: list[Json],
+    spec: SandboxSpec | None = None,
+    *,
+    audit: bool = False,
+    plane_type: type[ControlPlane] = ControlPlane,
+    kubelets: type[Playground] = Playground,
+) -> Iterator[Staged]:
     spec = spec or SandboxSpec()
     if audit:
         auditing = ["--audit-policy-file=audit.json", "--audit-log-path=audit.log"]
         spec = dataclasses.replace(spec, flags=spec.flags | {API_SERVER: spec.flags.get(API_SERVER, []) + auditing})
-    plane = ControlPlane(spec)
+    plane = plane_type(spec)
     (plane.folder / "audit.json").write_text(json.dumps(_AUDIT_POLICY))
     with plane:
-        cluster = Staged(plane)
+        cluster = Staged(plane, kubelets)
         with contextlib.closing(cluster.playground):
             cluster.add_nodes(nodes)
             yield cluster

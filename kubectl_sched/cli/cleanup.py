@@ -7,6 +7,7 @@ from kubectl_sched.cli import options
 
 def cleanup(
     force: Annotated[bool, Option("--force", help="Also remove what runs that are still going have made.")] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Print what would be removed, and remove nothing.")] = False,
     timeout: Annotated[
         str, Option("--timeout", metavar="DURATION", help="How long to wait for objects to go.")
     ] = "120s",
@@ -23,5 +24,5 @@ def cleanup(
 
     limit = options.seconds("--timeout", timeout)
     client = Client(options.connection(kubeconfig, context, as_user, as_groups, request_timeout))
-    for line in clean_up(client, limit, force=force):
+    for line in clean_up(client, limit, force=force, dry_run=dry_run):
         say(line)

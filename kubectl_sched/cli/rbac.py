@@ -18,7 +18,7 @@ def rbac(
     import yaml
 
     from kubectl_sched.checks.choice import choose
-    from kubectl_sched.engine.rights import cluster_role, needed_rights, reading_rights
+    from kubectl_sched.engine.rights import cluster_role, needed_rights, protective_rights, reading_rights
     from kubectl_sched.reports.terminal import say
 
     secret = options.pull_secret(pull_secret)
@@ -29,5 +29,6 @@ def rbac(
         pull_secret=secret,
     )
     choice = choose(paths or [], suites or ([] if paths else ["core", "gpu"]))
-    role = cluster_role(needed_rights(choice.scenarios, settings) | reading_rights(choice.checks))
+    rights = needed_rights(choice.scenarios, settings) | protective_rights(choice.scenarios, settings)
+    role = cluster_role(rights | reading_rights(choice.checks))
     say(yaml.safe_dump(role, sort_keys=False, default_flow_style=None).rstrip())

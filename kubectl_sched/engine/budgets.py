@@ -8,7 +8,17 @@ from kubectl_sched.engine.settling import Unsettled, require_stage_settled
 from kubectl_sched.engine.stage import Stage
 from kubectl_sched.kube.client import ApiError
 from kubectl_sched.rules import kinds
-from kubectl_sched.rules.objects import Json, condition, dig, is_observed, labels_of, mapping, name_of, namespace_of
+from kubectl_sched.rules.objects import (
+    Json,
+    condition,
+    dig,
+    is_observed,
+    labels_of,
+    mapping,
+    name_of,
+    namespace_of,
+    uid_of,
+)
 from kubectl_sched.rules.pods import is_healthy, state_of
 from kubectl_sched.rules.selectors import selects
 
@@ -61,4 +71,5 @@ def try_eviction(stage: Stage, pod: Json) -> ApiError | None:
         if error.is_budget_refusal or "PodDisruptionBudget" in error.message:
             return error
         raise
+    stage.removed_pods.add(uid_of(pod))
     return None

@@ -8,11 +8,11 @@ from kubectl_sched.diagnosis.fit import PLUGINS, Fit
 from kubectl_sched.diagnosis.volumes import claim_names
 from kubectl_sched.diagnosis.world import World
 from kubectl_sched.engine.outcomes import Failure
-from kubectl_sched.engine.placement import pods_on
 from kubectl_sched.engine.selection import Selection
 from kubectl_sched.engine.stage import Stage
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.nodes import marks
+from kubectl_sched.nodes.tenants import pods_on
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import ZONE, Json, controller_of, dig, entries, labels_of, name_of, uid_of
 from kubectl_sched.rules.pods import is_active, is_device, node_of, state_of

@@ -2,11 +2,10 @@
 
 from kubectl_sched.diagnosis.fit import Fit
 from kubectl_sched.diagnosis.world import World
-from kubectl_sched.engine.outcomes import NeedsSimulation, Skip
+from kubectl_sched.engine.outcomes import Disturbed, NeedsSimulation, Skip
 from kubectl_sched.engine.stage import Stage
-from kubectl_sched.nodes.demands import Demands, is_ordinary
-from kubectl_sched.rules import kinds
-from kubectl_sched.rules.objects import Json, annotations_of, mapping, name_of
+from kubectl_sched.nodes.demands import is_ordinary
+from kubectl_sched.rules.objects import annotations_of, mapping, name_of
 from kubectl_sched.rules.pods import containers_of, is_device, requests_of, state_of
 from kubectl_sched.scenario.needs import pod_specs
 from kubectl_sched.scenario.steps import Step
@@ -33,24 +32,13 @@ def check_interference(stage: Stage, step: Step, world: World) -> None:
     if (shortages or about_resources) and (mutation := _mutation(stage)):
         raise Skip(f"its outcome depends on its pods' resources, and {mutation}")
     if stage.simulated and stage.simulated.make_room_for_strangers():
-        raise Skip("someone else's pod, which tolerates every taint, took room on its simulated nodes as it ran")
+        raise Disturbed("someone else's pod, which tolerates every taint, took room on the scenario's simulated nodes")
     if stage.fleet.simulated or stage.provisioned:
         return
     for pod, node, resource, text in shortages:
-        if INSUFFICIENT + resource not in stated and _is_tenants_doing(pod, node, resource, stage, world):
-            raise NeedsSimulation(f"the node {name_of(node)} is too full for pod {name_of(pod)}: {text}")
-    demands = Demands(stage.scenario)
-    for alias, name in stage.fleet.names.items():
-        now = stage.client.find(kinds.NODE, name)
-        if objection := demands.objection(stage.scenario.nodes[alias], now) if now else "gone":
-            raise NeedsSimulation(f"the node {name} changed during the scenario, and is now {objection}")
-
-
-def _is_tenants_doing(pod: Json, node: Json, resource: str, stage: Stage, world: World) -> bool:
-    if not is_device(resource):
-        return is_ordinary(requests_of(pod["spec"]))
-    declared = next(stage.scenario.nodes[alias] for alias, name in stage.fleet.names.items() if name == name_of(node))
-    return bool(Demands(stage.scenario).shortage(declared, node, world.pods_on[name_of(node)]))
+        if INSUFFICIENT + resource not in stated and not is_device(resource) and is_ordinary(requests_of(pod["spec"])):
+            reason = f"the node {name_of(node)} is too full for pod {name_of(pod)}: {text}"
+            raise NeedsSimulation(reason, circumstance="full")
 
 
 def _mutation(stage: Stage) -> str:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 
 from kubectl_sched.nodes import marks
 from kubectl_sched.rules.objects import Json, condition, entries, is_terminating, labels_of, mapping, uid_of
-from kubectl_sched.rules.pods import node_of
+from kubectl_sched.rules.pods import is_healthy, node_of, state_of
 
 _PREEMPTION = "PreemptionByScheduler"
 _EVICTIONS = ("DeletionByTaintManager", "EvictionByEvictionAPI", "TerminationByKubelet")
@@ -55,6 +55,7 @@ def are_alike(pods: Iterable[Json], others: Iterable[Json]) -> bool:
 class Ledger:
     def __init__(self) -> None:
         self._entries: dict[str, Entry] = {}
+        self._milestones: set[tuple[str, str]] = set()
 
     def record(self, pod: Json, gone: bool) -> bool:
         """Returns whether the pod has changed in substance."""
@@ -68,6 +69,13 @@ class Ledger:
         left = gone or is_terminating(pod) or pod.get("status", {}).get("phase") in ("Failed", "Succeeded")
         self._entries[uid_of(pod)] = Entry(pod, now, gone, disruption, before.left_at or (now if left else None))
         return True
+
+    def is_progress(self, pod: Json, gone: bool) -> bool:
+        """Whether the pod is in a state that it was never in before. One that flaps makes no progress."""
+        state = "gone" if gone else "ready" if is_healthy(pod) else state_of(pod)
+        is_new = (uid_of(pod), state) not in self._milestones
+        self._milestones.add((uid_of(pod), state))
+        return is_new
 
     def entry(self, pod: Json) -> Entry | None:
         return self._entries.get(uid_of(pod))

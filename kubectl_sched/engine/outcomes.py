@@ -1,5 +1,7 @@
 """The ways in which a scenario ends without passing. A set-up error is a NoVerdictError."""
 
+from kubectl_sched.results import Circumstance
+
 
 class Failure(Exception):
     """The cluster did not behave as claimed."""
@@ -23,9 +25,25 @@ class NotYet(Failure):
 class Skip(Exception):
     """The scenario cannot be judged on this cluster."""
 
+    def __init__(self, reason: str, *, circumstance: Circumstance = "") -> None:
+        super().__init__(reason)
+        self.circumstance = circumstance
+
 
 class NeedsSimulation(Exception):
     """The cluster's own nodes cannot give a verdict, but simulated ones could."""
+
+    def __init__(self, reason: str = "", *, circumstance: Circumstance = "") -> None:
+        super().__init__(reason)
+        self.circumstance = circumstance
+
+
+class StaleChoice(Exception):
+    """A chosen node no longer suits. No step has run yet, so choosing again repeats nothing."""
+
+
+class Disturbed(Exception):
+    """Someone else has upset the running scenario, in this way."""
 
 
 class Interrupted(BaseException):

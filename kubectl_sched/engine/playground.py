@@ -18,7 +18,10 @@ class Playground:
         self._client = client
         self._nodes: dict[str, Json] = {}
         self._kubelet = Kubelet(client, self._nodes.get)
-        self._mirrors = [Mirror(client, kinds.NODE, self._notice), Mirror(client, kinds.POD, self._kubelet.notice)]
+        self._mirrors = [Mirror(client, kinds.NODE, self._notice), Mirror(client, kinds.POD, self._notice_pod)]
+
+    def _notice_pod(self, pod: Json, gone: bool) -> None:
+        self._kubelet.notice(pod, gone)
 
     def _notice(self, node: Json, gone: bool) -> None:
         if marks.RUN in labels_of(node):

@@ -4,36 +4,49 @@ from collections.abc import Iterator
 
 from kubectl_sched.checks.choice import Choice
 from kubectl_sched.engine.add_ons.support import supports_of
+from kubectl_sched.engine.bystanders import has_karpenter, warnings_without_guard
 from kubectl_sched.engine.outcomes import NeedsSimulation, Skip
 from kubectl_sched.engine.placement import check_requirements, real_fleet, simulated_fleet
 from kubectl_sched.engine.run import Run
+from kubectl_sched.engine.storage import borrowed_classes
 from kubectl_sched.nodes.demands import Demands
 from kubectl_sched.nodes.fleet import Fleet
-from kubectl_sched.rules.objects import reference_to
+from kubectl_sched.rules.objects import name_of, reference_to
 from kubectl_sched.scenario.catalogue import id_of
+from kubectl_sched.scenario.footprint import Footprint, footprint_of
+from kubectl_sched.scenario.hazards import hazards_of
 from kubectl_sched.scenario.model import Scenario
 from kubectl_sched.scenario.needs import uses_host_ports
 from kubectl_sched.text import counted, some
 
 
 def preview(run: Run, choice: Choice) -> Iterator[str]:
-    skipped = 0
+    footprints = []
     for scenario in choice.scenarios:
         try:
             check_requirements(run, scenario)
-            try:
-                fleet = real_fleet(run, scenario)
-            except NeedsSimulation as why:
-                fleet = simulated_fleet(run, scenario, "", why)
+            fleet, warnings = _nodes_for(run, scenario)
         except Skip as skip:
-            skipped += 1
             yield f"would skip {id_of(scenario.path)}: {skip}"
-        else:
-            yield f"would run  {id_of(scenario.path)}"
-            yield from (f"    {line}" for line in _plan(run, scenario, fleet))
+            continue
+        footprints.append(footprint_of(scenario))
+        yield f"would run  {id_of(scenario.path)}"
+        yield from (f"    {line}" for line in _plan(run, scenario, fleet))
+        yield f"    at most {footprints[-1]}"
+        yield from (f"    warning: {line}" for line in hazards_of(scenario) + warnings)
     yield from (f"would run  {check.id}, which only reads" for check in choice.checks)
-    running = len(choice.scenarios) + len(choice.checks) - skipped
+    if footprints:
+        yield f"In all: {Footprint.of_all(footprints)}."
+    running, skipped = len(footprints) + len(choice.checks), len(choice.scenarios) - len(footprints)
     yield f"Dry run: {running} would run, {skipped} would be skipped. Nothing was written."
+
+
+def _nodes_for(run: Run, scenario: Scenario) -> tuple[Fleet, list[str]]:
+    try:
+        return real_fleet(run, scenario), []
+    except NeedsSimulation as why:
+        fleet = simulated_fleet(run, scenario, "", why)
+    return fleet, warnings_without_guard(run) if fleet.is_virtual and scenario.nodes and has_karpenter(run) else []
 
 
 def _plan(run: Run, scenario: Scenario, fleet: Fleet) -> Iterator[str]:
@@ -41,12 +54,18 @@ def _plan(run: Run, scenario: Scenario, fleet: Fleet) -> Iterator[str]:
     if fleet.simulated and scenario.nodes:
         yield f"on simulated nodes: {some(scenario.nodes, 12)}"
         made.append(counted(len(scenario.nodes), "Node object"))
+        if fleet.is_virtual and not has_karpenter(run):
+            made.append("the run's guard (a namespace, a Node object and a pod)")
     elif scenario.nodes:
         yield "on real nodes: " + ", ".join(f"{name} as {alias}" for alias, name in fleet.names.items())
         if Demands(scenario).devices or uses_host_ports(scenario):
             made.append("a lock on each node (an unused PriorityClass)")
     if run.among_tenants and scenario.has_nodes:
         made.append("a PriorityClass that never preempts")
+    if run.among_tenants:
+        made += [
+            f"a copy of the StorageClass {name_of(each)}" for each in borrowed_classes(run.client, scenario).values()
+        ]
     yield "creates: " + ", ".join([*made, *dict.fromkeys(map(reference_to, scenario.created))])
     for support in supports_of(scenario):
         yield from support.plan(run, scenario)

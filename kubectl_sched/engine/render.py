@@ -2,11 +2,13 @@
 
 from typing import Any
 
+from kubectl_sched.engine.finalizers import note_finalizers_of_templates
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.fence import fence, fence_by_pool, translate_object, translate_pod
 from kubectl_sched.nodes.fleet import Fleet
 from kubectl_sched.rules.objects import Json, branch, dig, entries, labels_of, mapping, pod_templates
 from kubectl_sched.rules.pods import containers_of
+from kubectl_sched.rules.storage import claims_in
 from kubectl_sched.scenario.placeholders import substitute
 from kubectl_sched.settings import Settings
 
@@ -32,6 +34,7 @@ class Renderer:
         self.suffix = labels[marks.SCENARIO]
         self.suffixed: set[tuple[str, str]] = set()  # the kind and written name of each cluster-scoped object
         self.priority_class = ""  # for pods that name none
+        self.default_storage_class = ""  # for claims that name none
         self.provisions = False  # whether pods go to the scenario's own NodePools
 
     @property
@@ -50,6 +53,14 @@ class Renderer:
         else:
             metadata["name"] = f"{metadata['name']}-{self.suffix}"
             metadata.pop("namespace", None)
+        for claim in claims_in(obj):
+            if self.default_storage_class and dig(claim, "spec", "storageClassName") is None:
+                branch(claim, "spec")["storageClassName"] = self.default_storage_class
+        pool = mapping(obj, "spec", "pool") if obj["kind"] == "ResourceSlice" else {}
+        if pool.get("name") and self.suffix not in str(pool["name"]):
+            # A pool of the same driver and name, at a later generation, would replace someone's real one.
+            pool["name"] = f"{pool['name']}-{self.suffix}"
+        note_finalizers_of_templates(obj)
         self._rewrite_references(obj)
         translate_object(obj, self._fleet)
         for template in pod_templates(obj):

@@ -1,11 +1,15 @@
 """The least rights that a run needs, and which of them the user lacks."""
 
 from collections import defaultdict
+from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from kubectl_sched.checks.registry import Check
 from kubectl_sched.engine.add_ons.support import supports_of
+from kubectl_sched.engine.bystanders import SEARCHED_KINDS
+from kubectl_sched.engine.finalizers import kinds_with_finalizers
+from kubectl_sched.engine.storage import borrowed_class_names
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import Client
 from kubectl_sched.rules import kinds
@@ -33,17 +37,35 @@ def rights_on(kind: Kind, verbs: str, subresource: str = "") -> set[Right]:
 
 
 def needed_rights(scenarios: list[Scenario], settings: Settings) -> set[Right]:
-    """Scenarios that these settings would skip on any cluster need nothing."""
     rights = rights_on(kinds.NODE, "list")
+    for scenario in _runnable(scenarios, settings):
+        rights |= _of_engine(settings) | _of_steps(scenario)
+        for support in supports_of(scenario):
+            rights = rights.union(*(rights_on(kind, verbs) for kind, verbs in support.rights(scenario)))
+    return rights
+
+
+def protective_rights(scenarios: list[Scenario], settings: Settings) -> set[Right]:
+    """These make a run safer. They are not asked for beforehand, since a role from an earlier release lacks them."""
+    rights: set[Right] = set()
+    for scenario in _runnable(scenarios, settings):
+        for kind in kinds_with_finalizers(scenario.written):
+            rights |= rights_on(kind, "list patch")
+        if borrowed_class_names(scenario):
+            rights |= rights_on(kinds.STORAGE_CLASS, "create list delete") | rights_on(kinds.VOLUME, "list")
+        if settings.virtual_nodes:
+            rights = rights.union(*(rights_on(kind, "list") for kind in SEARCHED_KINDS))
+    return rights
+
+
+def _runnable(scenarios: list[Scenario], settings: Settings) -> Iterator[Scenario]:
+    """Without those that these settings would skip on any cluster."""
     for scenario in scenarios:
         needs = needs_of(scenario)
         harmful = scenario.file.requires.disposable_nodes and not settings.disposable_nodes
         has_nodes = settings.allow_scale_up if scenario.provisions else settings.virtual_nodes or not needs.simulation
         if not needs.sandbox and not harmful and has_nodes:
-            rights |= _of_engine(settings) | _of_steps(scenario)
-            for support in supports_of(scenario):
-                rights = rights.union(*(rights_on(kind, verbs) for kind, verbs in support.rights(scenario)))
-    return rights
+            yield scenario
 
 
 def reading_rights(checks: list[Check]) -> set[Right]:

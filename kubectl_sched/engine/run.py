@@ -14,7 +14,7 @@ from typing import Any
 
 from kubectl_sched.engine.outcomes import Interrupted
 from kubectl_sched.kube.client import Client
-from kubectl_sched.nodes.inventory import take_inventory
+from kubectl_sched.nodes.inventory import CurrentNodes, take_inventory
 from kubectl_sched.rules.objects import Json
 from kubectl_sched.settings import Settings
 
@@ -60,7 +60,12 @@ class Run:
 
     @cached_property
     def inventory(self) -> list[Json]:
+        """The nodes when the run began."""
         return list(self.shared("inventory", lambda: take_inventory(self.client))) if self.among_tenants else []
+
+    @cached_property
+    def current_nodes(self) -> CurrentNodes:
+        return CurrentNodes(self.client)
 
     def shared(self, name: str, find_out: Callable[[], Any]) -> Any:
         """A fact that only the first scenario to need it asks the cluster for."""

@@ -2,7 +2,6 @@
 
 import contextlib
 import dataclasses
-import secrets
 import shlex
 import time
 from collections.abc import Callable, Iterator
@@ -10,14 +9,17 @@ from functools import partial
 
 from kubectl_sched.engine import barriers
 from kubectl_sched.engine.admission import acts
+from kubectl_sched.engine.bystanders import warnings_without_guard
+from kubectl_sched.engine.disturbance import DisturbanceCheck
 from kubectl_sched.engine.evidence import evidence_of, failure_text, overlooked, world_of
+from kubectl_sched.engine.guard import is_guarded
 from kubectl_sched.engine.interference import check_interference
-from kubectl_sched.engine.outcomes import Failure, Interrupted, NeedsSimulation, Skip
-from kubectl_sched.engine.placement import check_requirements, real_fleet, simulated_fleet
+from kubectl_sched.engine.outcomes import Disturbed, Failure, Interrupted, NeedsSimulation, Skip, StaleChoice
+from kubectl_sched.engine.placement import check_requirements, may_simulate, real_fleet, simulated_fleet
 from kubectl_sched.engine.run import Run
 from kubectl_sched.engine.scoring import check_scoring
 from kubectl_sched.engine.setup import set_up
-from kubectl_sched.engine.stage import Stage
+from kubectl_sched.engine.stage import Stage, new_suffix
 from kubectl_sched.engine.steps.apply import apply
 from kubectl_sched.engine.steps.delete import delete
 from kubectl_sched.engine.steps.deschedule import deschedule
@@ -33,12 +35,14 @@ from kubectl_sched.nodes.fleet import Fleet
 from kubectl_sched.results import CUT_SHORT, NOT_STARTED, Outcome, Result
 from kubectl_sched.sandbox.plane import ControlPlane
 from kubectl_sched.scenario.catalogue import data_folder, topic_of
+from kubectl_sched.scenario.hazards import hazards_of
 from kubectl_sched.scenario.model import Scenario
 from kubectl_sched.scenario.needs import nodes_made_unready
 from kubectl_sched.scenario.steps import Step
 from kubectl_sched.text import one_line, printable
 
 _ON_BY_DEFAULT = ("DefaultTolerationSeconds",)
+_MOST_CHOICES = 5
 
 
 def _expect(stage: Stage, step: Step) -> None:
@@ -60,11 +64,20 @@ STEPS: dict[str, Callable[[Stage, Step], None]] = {
 }
 
 
+@dataclasses.dataclass
+class _Remarks:
+    """Said beside the outcome, whatever that is."""
+
+    warnings: list[str] = dataclasses.field(default_factory=list)
+    disturbance: str = ""
+
+
 def run_scenario(run: Run, scenario: Scenario) -> Result:
     result = Result(topic_of(scenario.path), scenario.path.stem, scenario.file.claim, "passed")
     # Memory pressure would evict the pods of any scenario beside it.
     presses = scenario.file.requires.disposable_nodes and run.settings.disposable_nodes
     result.path = "" if scenario.path.is_relative_to(data_folder() / "scenarios") else str(scenario.path)
+    remarks = _Remarks()
     with run.lock("cluster", alone=presses if run.among_tenants else scenario.file.exclusive):
         began = time.monotonic()
         try:
@@ -74,14 +87,24 @@ def run_scenario(run: Run, scenario: Scenario) -> Result:
         try:
             check_requirements(run, scenario)
             with _suitable_run(run, scenario) as suitable:
-                _run_on_best_nodes(suitable, scenario, result)
+                _run_undisturbed(suitable, scenario, result, remarks)
         except Skip as skip:
-            result.nodes, result.evidence = "none", {}
+            result.nodes, result.evidence, result.circumstance = "none", {}, skip.circumstance
             _conclude(result, "skipped", str(skip))
+        except Disturbed as again:
+            result.circumstance = "disturbed"
+            _conclude(result, "error", f"no verdict, because the scenario was disturbed a second time: {again}")
         except Interrupted:
             _conclude(result, "error", CUT_SHORT)
         except UserFacingError as error:
             _conclude(result, "error", str(error), f"Claim: {result.claim}\nFile:  {scenario.path}\nError: {error}")
+    if remarks.disturbance:
+        restart = one_line(f"started again, because {remarks.disturbance}", 1000)
+        if result.outcome == "skipped":
+            result.summary += f" (It had {restart}.)"
+        result.summary = result.summary or restart
+        result.detail = f"{result.detail}\nThe scenario was {restart}.".lstrip()
+    result.warn([one_line(each, 1000) for each in dict.fromkeys(remarks.warnings)])
     result.seconds = time.monotonic() - began
     return result
 
@@ -106,35 +129,55 @@ def _suitable_run(run: Run, scenario: Scenario) -> Iterator[Run]:
         yield second
 
 
-def _run_on_best_nodes(run: Run, scenario: Scenario, result: Result) -> None:
+def _run_undisturbed(run: Run, scenario: Scenario, result: Result, remarks: _Remarks) -> None:
+    """Only evidence of an outside disturbance makes a scenario run again, and only once."""
     try:
-        _run_on(run, scenario, real_fleet(run, scenario), _new_suffix(), result)
+        _run_on_best_nodes(run, scenario, result, remarks)
+    except Disturbed as disturbance:
+        remarks.disturbance = str(disturbance)
+        _run_on_best_nodes(run, scenario, result, remarks)
+
+
+def _run_on_best_nodes(run: Run, scenario: Scenario, result: Result, remarks: _Remarks) -> None:
+    try:
+        _run_on_real_nodes(run, scenario, result, remarks)
     except NeedsSimulation as why:
-        suffix = _new_suffix()
+        suffix = new_suffix()
         fleet = simulated_fleet(run, scenario, suffix, why)
-        check_scoring(run, scenario, partial(_run_probe, run))
+        if run.among_tenants and scenario.nodes and not is_guarded(run):
+            remarks.warnings += warnings_without_guard(run)
+        check_scoring(run, scenario, partial(_run_probe, run, remarks))
         takes_turns = run.among_tenants and nodes_made_unready(scenario)
         with run.lock("unready", alone=True) if takes_turns else contextlib.nullcontext():
-            _run_on(run, scenario, fleet, suffix, result)
+            _run_on(run, scenario, fleet, suffix, result, remarks)
 
 
-def _run_probe(run: Run, probe: Scenario) -> Result:
+def _run_on_real_nodes(run: Run, scenario: Scenario, result: Result, remarks: _Remarks) -> None:
+    for choices_made in range(_MOST_CHOICES):
+        afresh = bool(choices_made or remarks.disturbance)
+        fleet = real_fleet(run, scenario, afresh=afresh, may_wait=not may_simulate(run, scenario))
+        try:
+            return _run_on(run, scenario, fleet, new_suffix(), result, remarks)
+        except StaleChoice as stale:
+            last_change = str(stale)
+    raise NeedsSimulation(f"its nodes changed each time before it could start: {last_change}", circumstance="disturbed")
+
+
+def _run_probe(run: Run, remarks: _Remarks, probe: Scenario) -> Result:
     result = Result("", "", probe.file.claim, "passed")
-    _run_on_best_nodes(run, probe, result)
+    _run_on_best_nodes(run, probe, result, remarks)
     return result
 
 
-def _new_suffix() -> str:
-    return secrets.token_hex(5)
-
-
-def _run_on(run: Run, scenario: Scenario, fleet: Fleet, suffix: str, result: Result) -> None:
+def _run_on(run: Run, scenario: Scenario, fleet: Fleet, suffix: str, result: Result, remarks: _Remarks) -> None:
     result.nodes = "none" if not scenario.nodes else "simulated" if fleet.simulated else "real"
     stage = Stage(run, scenario, fleet, suffix)
     keep = False
     try:
         run.check_stop()
         set_up(stage)
+        if stage.real_nodes or stage.provisioned:
+            remarks.warnings += hazards_of(scenario)
         _run_steps(stage, result)
         keep = result.outcome != "passed" and run.settings.keep_failed and run.among_tenants
     except Failure as failure:
@@ -142,7 +185,7 @@ def _run_on(run: Run, scenario: Scenario, fleet: Fleet, suffix: str, result: Res
     finally:
         if stage.provisioned and stage.provisioned.ever:
             result.nodes = "simulated" if stage.are_nodes_simulated else "real"
-        tear_down(stage, keep=keep)
+        remarks.warnings += tear_down(stage, keep=keep)
     if keep:
         kubeconfig = run.settings.connection.kubeconfig
         flags = [*(["--kubeconfig", kubeconfig] if kubeconfig else []), "--context", run.client.target.context]
@@ -152,13 +195,17 @@ def _run_on(run: Run, scenario: Scenario, fleet: Fleet, suffix: str, result: Res
 
 def _run_steps(stage: Stage, result: Result) -> None:
     asserted = False
+    disturbance = DisturbanceCheck(stage)
+    stage.check_undisturbed = disturbance.glance
     for index, step in enumerate(stage.scenario.file.steps):
         place = stage.scenario.place_of(index)
         try:
             for support in stage.supports if index == 0 else []:
                 support.prepare(stage)
             asserted |= _run_step(stage, step) and step.asserts
+            disturbance.glance()  # A pass that someone else brought about is no evidence.
         except Failure as failure:
+            disturbance.examine()
             world = world_of(stage)
             check_interference(stage, step, world)
             if step.expect and step.expect.pods and (oversight := overlooked(stage, step.expect, world)):
@@ -169,6 +216,8 @@ def _run_steps(stage: Stage, result: Result) -> None:
             )
             return
         except NoVerdictError as error:
+            with contextlib.suppress(NoVerdictError):
+                disturbance.examine()
             _conclude(result, "error", str(error), f"Claim: {result.claim}\nStep:  {place}\nError: {error}")
             return
     if not asserted:
@@ -181,7 +230,7 @@ def _run_step(stage: Stage, step: Step) -> bool:
     stage.run.check_stop()
     # An add-on's controller may act after any pause, so its scenarios never fail early.
     patient = any(name != "descheduler" for name in stage.scenario.file.requires.add_ons)
-    stage.waiter.begin_step(step.timeout or (stage.patience if patient else None))
+    stage.waiter.begin_step(step.timeout or (stage.patience if patient else None), is_limit_fixed=bool(step.timeout))
     if not all(acts(stage, plugin) for plugin in step.when) or any(acts(stage, plugin) for plugin in step.unless):
         return False
     if not step.node:

@@ -6,6 +6,7 @@ from kubectl_sched.engine.rollouts import unfinished_business
 from kubectl_sched.engine.selection import Selection, pods_of, workloads_of
 from kubectl_sched.engine.stage import Stage
 from kubectl_sched.errors import NoVerdictError
+from kubectl_sched.kube.client import is_passing_refusal
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, dig, entries, holds, is_terminating, name_of, namespace_of, reference_to
 from kubectl_sched.rules.pods import node_of, state_of
@@ -108,7 +109,7 @@ def _owns_limits(stage: Stage) -> bool:
 
 def _refusal_of_pods(stage: Stage, workload: Json) -> str:
     """Admission's refusal. A server fault, which the controller will outlast, is not one."""
-    own = failed_creations(stage.client, workload)
+    own = [text for text in failed_creations(stage.client, workload) if not is_passing_refusal(text)]
     lasting = [text for text in own if any(word in text for word in ("is forbidden", "denied", "is invalid"))]
     return lasting[-1] if lasting else ""
 

@@ -5,14 +5,15 @@ import hashlib
 from kubectl_sched.engine import barriers
 from kubectl_sched.engine.admission import acts, await_admission, note_admission
 from kubectl_sched.engine.cleanup import is_alive
-from kubectl_sched.engine.outcomes import Failure, NeedsSimulation, NotYet, Skip
-from kubectl_sched.engine.placement import pods_on
+from kubectl_sched.engine.outcomes import Failure, NotYet, Skip, StaleChoice
 from kubectl_sched.engine.stage import Stage
+from kubectl_sched.engine.storage import borrowed_classes, private_copy, require_no_free_volume
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import ApiError
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.demands import Demands
 from kubectl_sched.nodes.inventory import slim
+from kubectl_sched.nodes.tenants import TenantWatch
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import entries, labels_of, name_of
 from kubectl_sched.scenario.needs import uses_host_ports
@@ -32,6 +33,8 @@ def set_up(stage: Stage) -> None:
     try:
         if stage.run.among_tenants and scenario.has_nodes:
             _make_pods_humble(stage)
+        if stage.run.among_tenants:
+            _copy_storage_classes(stage)
         if scenario.nodes:
             note_admission(stage)
         for plugin in scenario.file.requires.admission:
@@ -42,7 +45,7 @@ def set_up(stage: Stage) -> None:
                 barriers.await_solitude(stage)
             for node in scenario.nodes.values():
                 if not node.group.later:
-                    stage.simulated.add(node)
+                    stage.add_node(node.alias)
             barriers.catch_up(stage)
         elif not stage.fleet.simulated:
             _take_real_nodes(stage)
@@ -58,22 +61,39 @@ def _make_pods_humble(stage: Stage) -> None:
     stage.renderer.priority_class = name_of(humble)
 
 
+def _copy_storage_classes(stage: Stage) -> None:
+    """A claim of a class that is new cannot bind a volume that was there before."""
+    borrowed = borrowed_classes(stage.client, stage.scenario)
+    if default := borrowed.get(None):
+        stage.renderer.default_storage_class = name_of(default)
+    for name, original in {name_of(each): each for each in borrowed.values()}.items():
+        try:
+            stage.create(kinds.STORAGE_CLASS, {"name": f"{name}-{stage.suffix}"}, **private_copy(original))
+            stage.renderer.suffixed.add((kinds.STORAGE_CLASS.name, name))
+        except ApiError as error:
+            if error.status != 403:
+                raise
+            require_no_free_volume(stage.client, original)
+
+
 def _take_real_nodes(stage: Stage) -> None:
     demands = Demands(stage.scenario)
     contended = bool(demands.devices) or uses_host_ports(stage.scenario)
     for name in sorted(stage.fleet.names.values()) if contended else []:
         _lock(stage, name)
     stage.real_nodes = []
-    # The inventory is as old as the run.
+    # Time has passed since the choice, and much of it if a lock was held.
     for alias, name in stage.fleet.names.items():
         node, declared = stage.client.find(kinds.NODE, name), stage.scenario.nodes[alias]
         if node is None:
-            raise NeedsSimulation(f"the node {name} has left the cluster")
+            raise StaleChoice(f"the node {name} has left the cluster")
         objection = demands.objection(declared, node)
         if contended and not objection:
-            objection = demands.shortage(declared, node, pods_on(stage.client, name))
+            watch = TenantWatch(stage.client, demands, declared, node, list(stage.namespaces.values()))
+            stage.tenant_watches.append(watch)
+            objection = watch.shortage()
         if objection:
-            raise NeedsSimulation(f"the node {name} is now {objection}")
+            raise StaleChoice(f"the node {name} is now {objection}")
         stage.real_nodes.append(slim(node))
 
 

@@ -3,8 +3,10 @@
 import contextlib
 import json
 import re
+import secrets
 import threading
 import time
+from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
@@ -23,14 +25,20 @@ from kubectl_sched.nodes.inventory import pause_image
 from kubectl_sched.nodes.kubelet import Kubelet
 from kubectl_sched.nodes.provisioned import ProvisionedNodes
 from kubectl_sched.nodes.simulated import SimulatedNodes, has_kubelet, timestamp
+from kubectl_sched.nodes.tenants import TenantWatch
 from kubectl_sched.rules import kinds
-from kubectl_sched.rules.objects import Json, name_of, uid_of
+from kubectl_sched.rules.objects import Json, uid_of
 from kubectl_sched.rules.pods import node_of
 from kubectl_sched.scenario.model import Scenario
+from kubectl_sched.scenario.needs import nodes_made_unready
 from kubectl_sched.scenario.placeholders import placeholders_in, substitute
 from kubectl_sched.scenario.pools import pools_named
 
 HEARTBEAT_SECONDS = 10.0
+
+
+def new_suffix() -> str:
+    return secrets.token_hex(5)
 
 
 @dataclass
@@ -52,7 +60,7 @@ class Stage:
         written = placeholders_in([scenario.document.data["steps"], scenario.manifests])
         others = {name for name, _ in written if name.startswith("namespace.")}
         self.namespaces = {"namespace": self.namespace} | {name: f"{self.namespace}-{name[10:]}" for name in others}
-        self.real_nodes = [node for node in run.inventory if name_of(node) in fleet.names.values()]
+        self.real_nodes = fleet.real
         image = run.settings.image or pause_image(self.real_nodes, run.inventory)
         self.renderer = Renderer(run.settings, fleet, self.labels, fleet.placeholders() | self.namespaces, image)
         self.renderer.provisions = scenario.provisions
@@ -67,6 +75,10 @@ class Stage:
         self.changed_at = time.monotonic()  # when the last step that changes something began
         self.barriers: dict[str, object] = {}  # the state for which each barrier was last passed
         self.baselines: dict[tuple[str, str], set[str]] = {}  # placed pods at the last expect on each selection
+        self.removed_pods: set[str] = set()  # the UIDs of those that its own steps evicted or deleted
+        self.has_changed_objects = False  # if so, a controller may have had reason to delete a pod
+        self.tenant_watches: list[TenantWatch] = []
+        self.check_undisturbed: Callable[[], None] = lambda: None
         self._mirrors: list[Mirror] = []
         self._closed = threading.Event()
 
@@ -88,6 +100,8 @@ class Stage:
     def _open_namespace(self, name: str) -> None:
         annotations = {marks.OWNER: self.run.owner, marks.HEARTBEAT: timestamp()}
         namespace = self.create(kinds.NAMESPACE, {"name": name, "annotations": annotations})
+        if self.run.among_tenants:
+            self.client.patch(namespace, {"metadata": {"annotations": {marks.UID: uid_of(namespace)}}})
         self.owner = self.owner or [{"apiVersion": "v1", "kind": "Namespace", "name": name, "uid": uid_of(namespace)}]
         try:
             # Pods are refused until it exists, and its controller may be slow or dead.
@@ -112,10 +126,16 @@ class Stage:
         self.attempted.append(obj)
         return self.client.create(obj).body
 
+    def add_node(self, alias: str) -> None:
+        assert self.simulated
+        self.simulated.add(self.scenario.nodes[alias], turns_unready=alias in nodes_made_unready(self.scenario))
+
     def _notice(self, pod: Json, gone: bool) -> None:
         changed = self.ledger.record(pod, gone)
         if self.kubelet:
             self.kubelet.notice(pod, gone)
+        if not is_probe(pod) and self.ledger.is_progress(pod, gone):
+            self.waiter.notice_progress()
         if is_probe(pod) or not changed:
             self.waiter.wake()
         else:
@@ -134,10 +154,11 @@ class Stage:
         self.run.check_stop()
         if self.kubelet and self.kubelet.error:
             raise NoVerdictError(f"the simulated kubelet was refused: {self.kubelet.error}")
+        self.check_undisturbed()
 
     def close(self) -> None:
         self._closed.set()
-        for part in (*self._mirrors, self.simulated, self.provisioned, self.kubelet):
+        for part in (*self._mirrors, *self.tenant_watches, self.simulated, self.provisioned, self.kubelet):
             if part:
                 part.close()
 

@@ -11,6 +11,8 @@ from kubectl_sched.engine.outcomes import Failure, NotYet
 
 Evidence = TypeVar("Evidence")
 
+CEILING = 10  # time-outs, for a wait that keeps making progress
+
 _PAUSE = 0.3
 _QUIET = 2.0
 _GATHER = 0.01  # lets a burst of watch events arrive before the next look
@@ -22,11 +24,13 @@ class Waiter:
         self._default_timeout = self.timeout = timeout
         self._check_alive = check_alive
         self._woken = threading.Event()
-        self._patient = False
-        self._last_change = self._look_began = time.monotonic()
+        self._patient = self._is_limit_fixed = False
+        self._last_change = self._last_progress = self._look_began = time.monotonic()
         self.changes = 0
 
-    def begin_step(self, timeout: float | None) -> None:
+    def begin_step(self, timeout: float | None, *, is_limit_fixed: bool = False) -> None:
+        """With a time-out of its own, a step never fails early. Progress does not extend a fixed one."""
+        self._is_limit_fixed = is_limit_fixed
         self.timeout, self._patient = timeout or self._default_timeout, timeout is not None
         self._last_change = time.monotonic()
 
@@ -37,6 +41,10 @@ class Waiter:
         self.changes += 1
         self._last_change = time.monotonic()
         self.wake()
+
+    def notice_progress(self) -> None:
+        """Starts the time-out afresh."""
+        self._last_progress = time.monotonic()
 
     @property
     def still_for(self) -> float:
@@ -54,7 +62,11 @@ class Waiter:
 
     def until(self, look: Callable[[], Evidence], *, extra: float = 0.0) -> Evidence:
         """Looks again after each watch event, or each short pause, until NotYet is no longer raised."""
-        effort = 0.0
+        effort, wait_began = 0.0, time.monotonic()
+
+        def limit() -> float:
+            extension = 0.0 if self._is_limit_fixed else max(0.0, self._last_progress - wait_began)
+            return min(self.timeout + extension, CEILING * self.timeout) + extra
 
         def attempt() -> Evidence:
             nonlocal effort
@@ -74,11 +86,14 @@ class Waiter:
             return tenacity.Retrying(
                 retry=tenacity.retry_if_exception(lambda error: isinstance(error, NotYet) and not error.final),
                 wait=tenacity.wait_exponential(multiplier=0.02, max=self._longest_pause),
-                stop=tenacity.stop_after_delay(self.timeout + extra),
+                stop=lambda _: time.monotonic() - wait_began >= limit(),
                 sleep=pause,
                 reraise=True,
             )(attempt)
         except NotYet as last:
             failure = Failure(last.expected, last.seen)
-            failure.timed_out_after = 0.0 if last.final else self.timeout + extra
+            if not last.final:
+                failure.timed_out_after = round(limit(), 1)
+                if limit() >= CEILING * self.timeout + extra:
+                    failure.seen += f"; the pods were still making progress at the ceiling of {CEILING} times --timeout"
             raise failure from None

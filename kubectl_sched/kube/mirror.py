@@ -18,9 +18,11 @@ _WATCH_SECONDS = 20  # also how soon a silently dead connection is noticed
 
 
 class Mirror:
-    def __init__(self, client: Client, kind: Kind, listener: Listener, namespace: str = "", labels: str = "") -> None:
+    def __init__(
+        self, client: Client, kind: Kind, listener: Listener, namespace: str = "", labels: str = "", fields: str = ""
+    ) -> None:
         self._client, self._kind, self._listener = client, kind, listener
-        self._namespace, self._labels = namespace, labels
+        self._namespace, self._labels, self._fields = namespace, labels, fields
         self._objects: dict[str, Json] = {}
         self._closed = threading.Event()
         self._response: urllib3.BaseHTTPResponse | None = None
@@ -35,7 +37,9 @@ class Mirror:
                 response.shutdown()
 
     def _relist(self) -> None:
-        items, self._version = self._client.list_with_version(self._kind, self._namespace, labels=self._labels)
+        items, self._version = self._client.list_with_version(
+            self._kind, self._namespace, labels=self._labels, fields=self._fields
+        )
         for uid in self._objects.keys() - set(map(uid_of, items)):
             self._record(self._objects[uid], gone=True)
         for item in items:
@@ -65,6 +69,7 @@ class Mirror:
             "watch": "true",
             "resourceVersion": self._version,
             "labelSelector": self._labels,
+            "fieldSelector": self._fields,
             "timeoutSeconds": _WATCH_SECONDS,
         }
         path = with_query(path_of(self._kind, self._namespace), query)

@@ -3,7 +3,6 @@
 import math
 from fractions import Fraction
 
-from kubectl_sched.nodes import marks
 from kubectl_sched.rules import pods, selectors
 from kubectl_sched.rules.objects import COMPUTE_TYPE, OS, Json, dig, entries, holds, is_terminating, labels_of, mapping
 from kubectl_sched.rules.quantities import format_quantity
@@ -93,15 +92,20 @@ class Demands:
                 return f"with the label {key}, which the scenario's node must lack"
         return ""
 
+    def is_large_enough(self, declared: DeclaredNode, node: Json) -> bool:
+        """Whether it is only its pods that can make for a shortage."""
+        room, wanted = pods.allocatable(node), self._room | pods.amounts(declared.group.devices)
+        return all(room.get(resource, Fraction()) >= amount for resource, amount in wanted.items())
+
     def shortage(self, declared: DeclaredNode, node: Json, tenants: list[Json]) -> str:
-        """What the node lacks room for. Other scenarios' pods take turns, and so do not count."""
-        tenants = [pod for pod in tenants if marks.RUN not in labels_of(pod) and not pods.is_finished(pod)]
+        """What the node lacks room for, beside these pods."""
+        tenants = [pod for pod in tenants if not pods.is_finished(pod)]
         free = pods.free_on(node, tenants)
         devices = pods.amounts(declared.group.devices)
         for device in sorted(self.devices | devices.keys()):
             wanted, available = devices.get(device, Fraction()), free.get(device, Fraction())
             if available < wanted:
-                return f"with {available} of the {wanted} {device} free"
+                return f"with {available} of the {wanted} {device} free" if available > 0 else f"with no free {device}"
             if available > wanted and (device in self._exhausted or not wanted):
                 return f"with {available} {device} free, where exactly {wanted} is needed"
         for resource, wanted in self._room.items():

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, field
 
 from kubectl_sched.nodes.marks import private_key
+from kubectl_sched.rules.objects import Json
 from kubectl_sched.scenario.model import Scenario
 
 
@@ -13,6 +14,7 @@ class Fleet:
     simulated: bool
     among_tenants: bool
     hostnames: dict[str, str] = field(default_factory=dict)  # by node name, where the label differs
+    real: list[Json] = field(default_factory=list)  # the cluster's own nodes among them, as they were when chosen
 
     @classmethod
     def to_simulate(cls, scenario: Scenario, suffix: str, *, among_tenants: bool) -> "Fleet":

@@ -1,14 +1,19 @@
 """The little that a run remembers about each of a cluster's own nodes."""
 
+import math
 import re
+import threading
+import time
 from collections import Counter
 
 from kubectl_sched.kube.client import Client
 from kubectl_sched.nodes import marks
 from kubectl_sched.rules import kinds
-from kubectl_sched.rules.objects import Json, condition, dig, entries, mapping
+from kubectl_sched.rules.objects import Json, condition, dig, entries, is_terminating, mapping
+from kubectl_sched.rules.taints import UNSCHEDULABLE
 
 FALLBACK_IMAGE = "rancher/mirrored-pause:3.6"
+_DRAIN_TAINTS = ("karpenter.sh/disrupted", "karpenter.sh/disruption", "ToBeDeletedByClusterAutoscaler")
 _PAUSE = re.compile(r"(.*/)?(mirrored-)?pause:[\w.-]+")
 
 
@@ -16,12 +21,42 @@ def take_inventory(client: Client) -> list[Json]:
     return [slim(node) for node in client.list_all(kinds.NODE, labels=f"!{marks.RUN}")]
 
 
+class CurrentNodes:
+    """The cluster's nodes, listed anew only for a caller who needs a later state than the last list shows."""
+
+    def __init__(self, client: Client) -> None:
+        self._client = client
+        self._listing = threading.Lock()
+        self._nodes: list[Json] = []
+        self._listed_at = -math.inf
+        self.changed_at = time.monotonic()  # when a list last differed from the one before
+
+    def as_of(self, moment: float) -> list[Json]:
+        with self._listing:
+            if self._listed_at < moment:
+                began = time.monotonic()
+                nodes = take_inventory(self._client)
+                if nodes != self._nodes:
+                    self.changed_at = began
+                self._nodes, self._listed_at = nodes, began
+            return self._nodes
+
+
+def as_before_its_drain(node: Json) -> Json:
+    """The node without the marks by which an autoscaler or a deletion shows that it is being replaced."""
+    taints = entries(node, "spec", "taints")
+    if not is_terminating(node) and not any(taint["key"] in _DRAIN_TAINTS for taint in taints):
+        return node
+    lasting = [taint for taint in taints if taint["key"] not in (*_DRAIN_TAINTS, UNSCHEDULABLE)]
+    return node | {"metadata": node["metadata"] | {"deletionTimestamp": None}, "spec": {"taints": lasting}}
+
+
 def slim(node: Json) -> Json:
     images = [name for image in entries(node, "status", "images") for name in image.get("names") or []]
     return {
         "apiVersion": "v1",
         "kind": "Node",
-        "metadata": {key: dig(node, "metadata", key) for key in ("name", "labels", "deletionTimestamp")},
+        "metadata": {key: dig(node, "metadata", key) for key in ("name", "uid", "labels", "deletionTimestamp")},
         "spec": {key: dig(node, "spec", key) for key in ("taints", "unschedulable")},
         "status": {
             "allocatable": mapping(node, "status", "allocatable"),

@@ -8,6 +8,10 @@ BARRIER = "kubectl-sched/barrier"
 KEPT = "kubectl-sched/kept"
 OWNER = "kubectl-sched/owner"
 HEARTBEAT = "kubectl-sched/heartbeat"
+UID = "kubectl-sched/uid"  # a namespace's own, which is wrong on a copy
+EMPTIED = "kubectl-sched/emptied"  # on a terminating namespace whose pods have gone
+FINALIZERS = "kubectl-sched/finalizers"  # those that a scenario wrote in a template
+GUARD = "kubectl-sched/guard"  # on the simulated nodes that a run's guard pod covers
 
 _PRIVATE = "private.kubectl-sched/"
 

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import Callable, Iterator
 from functools import cache
 
+from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.demands import Demands
 from kubectl_sched.nodes.fleet import Fleet
 from kubectl_sched.rules.objects import HOSTNAME, ZONE, Json, labels_of, name_of
@@ -20,11 +21,20 @@ class NoMatchError(Exception):
     """Says what the cluster lacks."""
 
 
+def would_match_if_empty(scenario: Scenario, inventory: list[Json]) -> bool:
+    try:
+        Matcher(scenario, inventory, None).match()
+    except NoMatchError:
+        return False
+    return True
+
+
 class Matcher:
-    def __init__(self, scenario: Scenario, inventory: list[Json], pods_on: Callable[[str], list[Json]]) -> None:
+    def __init__(self, scenario: Scenario, inventory: list[Json], pods_on: Callable[[str], list[Json]] | None) -> None:
+        """Without pods_on, a node need only be large enough."""
         self._scenario = scenario
         self._demands = Demands(scenario)
-        self._pods_on = cache(pods_on)
+        self._pods_on = cache(pods_on) if pods_on else None
         # Each scenario starts from a different node, and from the same one every night.
         self._inventory = sorted(inventory, key=name_of)
         random.Random(scenario.path.stem).shuffle(self._inventory)
@@ -41,7 +51,7 @@ class Matcher:
                 chosen = [node for node in self._inventory if name_of(node) in names]
                 hostnames = {name_of(node): labels_of(node).get(HOSTNAME, name_of(node)) for node in chosen}
                 aliases = dict(zip(self._scenario.nodes, names, strict=True))
-                return Fleet(aliases, zones, simulated=False, among_tenants=True, hostnames=hostnames)
+                return Fleet(aliases, zones, simulated=False, among_tenants=True, hostnames=hostnames, real=chosen)
         wanted = counted(len(declared), "distinct matching node")
         if not self._scenario.zones:
             raise NoMatchError(f"it needs {wanted}, and its groups match the same few")
@@ -82,8 +92,15 @@ class Matcher:
             known[name] = self._demands.objection(declared, node)
             if not known[name] and declared.zone and ZONE not in labels_of(node):
                 known[name] = f"without the label {ZONE}"
-            known[name] = known[name] or self._demands.shortage(declared, node, self._pods_on(name))
+            known[name] = known[name] or self._shortage(declared, node)
         return known[name]
+
+    def _shortage(self, declared: DeclaredNode, node: Json) -> str:
+        if not self._pods_on:
+            return "" if self._demands.is_large_enough(declared, node) else "too small"
+        # Other scenarios' pods take turns, and so do not count.
+        tenants = [pod for pod in self._pods_on(name_of(node)) if marks.RUN not in labels_of(pod)]
+        return self._demands.shortage(declared, node, tenants)
 
     def _lack_of(self, declared: DeclaredNode) -> str:
         reasons = Counter(self._objections[declared.group_name].values())

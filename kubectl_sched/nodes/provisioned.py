@@ -17,7 +17,7 @@ NODE_CLAIM = Kind("karpenter.sh/v1", "NodeClaim", "nodeclaims", False)
 KWOK_GROUP = "karpenter.kwok.sh"
 INSTANCE_SECONDS = 300.0  # enough for a cloud to start or stop a machine
 
-_POOL_NAME = "karpenter.sh/nodepool"
+POOL_NAME = "karpenter.sh/nodepool"
 
 
 def is_provisioned(node: Json) -> bool:
@@ -55,7 +55,7 @@ class ProvisionedNodes:
 
     def names_in(self, pools: list[str]) -> list[str]:
         wanted = {f"{pool}-{self._suffix}" for pool in pools}
-        return [name_of(node) for node in self.present() if labels_of(node).get(_POOL_NAME) in wanted]
+        return [name_of(node) for node in self.present() if labels_of(node).get(POOL_NAME) in wanted]
 
     def patch(self, name: str, patch: Json, *, dry_run: bool = False) -> None:
         if has_machine(node := self.ever[name]):

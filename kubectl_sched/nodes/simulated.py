@@ -34,7 +34,7 @@ def node_condition(kind: str, status: str) -> Json:
 
 
 def node_object(name: str, labels: Json, taints: list[Json], resources: Json) -> Json:
-    """It has no addresses, so that nothing dials it, and a provider ID that no cloud claims."""
+    """It has no addresses, so that nothing dials it, and no provider ID, which an autoscaler would try to parse."""
     resources = DEFAULT_CAPACITY | resources
     conditions = [node_condition(f"{kind}Pressure", "False") for kind in ("Memory", "Disk", "PID")]
     conditions.append(node_condition("Ready", "True"))
@@ -42,7 +42,7 @@ def node_object(name: str, labels: Json, taints: list[Json], resources: Json) ->
         "apiVersion": "v1",
         "kind": "Node",
         "metadata": {"name": name, "labels": labels | _EXEMPTIONS},
-        "spec": {"providerID": f"kwok://{name}", "taints": taints},
+        "spec": {"taints": taints},
         "status": {"capacity": resources, "allocatable": resources, "conditions": conditions},
     }
 
@@ -82,15 +82,20 @@ class SimulatedNodes:
     def present(self) -> list[Json]:
         return list(filter(None, map(self.get, list(self._written))))
 
-    def add(self, declared: DeclaredNode) -> None:
+    def add(self, declared: DeclaredNode, *, turns_unready: bool) -> None:
         fleet, group = self._fleet, declared.group
         labels = {fleet.key(key): value for key, value in substitute(declared.labels, fleet.placeholders()).items()}
         if not fleet.is_virtual:
             # A kubelet sets these itself. Only a declared value is left for the node controller to copy.
             labels |= {f"beta.{key}": labels[key] for key in (OS, ARCH) if key not in group.labels}
+        else:
+            labels[fleet.key(marks.GUARD)] = self._metadata["labels"][marks.RUN]
         taints = declared.taints + ([self.taint] if fleet.among_tenants else [])
         resources = group.capacity | ({} if group.device_plugin else group.devices)
         node = node_object(fleet.names[declared.alias], labels, taints, resources)
+        if turns_unready:
+            # A cloud controller deletes an unready node whose instance it cannot find, unless the ID is foreign to it.
+            node["spec"]["providerID"] = f"kwok://{name_of(node)}"
         with self._writing:
             self._written[name_of(node)] = self._client.create(merge_patch(node, {"metadata": self._metadata})).body
 

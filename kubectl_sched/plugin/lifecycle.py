@@ -5,9 +5,10 @@ import dataclasses
 from collections.abc import Iterator
 from pathlib import Path
 
-from kubectl_sched.engine.cleanup import sweep
 from kubectl_sched.engine.run import Run
+from kubectl_sched.engine.sweep import Sweep
 from kubectl_sched.errors import NoVerdictError
+from kubectl_sched.results import RUN_TOPIC, Result, run_error
 from kubectl_sched.sandbox.keeper import Keeper
 from kubectl_sched.sandbox.plane import ControlPlane
 from kubectl_sched.settings import Settings
@@ -34,15 +35,19 @@ def started_run(folder: Path, settings: Settings) -> Iterator[Run]:
         yield run
 
 
-def leftovers_of(run: Run) -> str:
-    """Waits for the run's objects to go, and says what remains."""
+def leftovers_of(run: Run) -> Result | None:
+    """Waits for the run's objects to go. There is a result if any remain, or if someone else's pod went too."""
     if not run.among_tenants or not run.has_written:
-        return ""
-    timeout = max(run.settings.timeout, _LEAST_CLEANUP_SECONDS)
+        return None
+    sweep = Sweep(run.client, run.id, spare_kept=True)
     try:
-        remaining = sweep(run.client, run.id, timeout, spare_kept=True)
+        sweep.run(max(run.settings.timeout, _LEAST_CLEANUP_SECONDS))
+        remaining = sweep.remaining
     except NoVerdictError as error:
         remaining = [f"whatever is labelled kubectl-sched/run={run.id}, which could not be listed: {error}"]
-    if not remaining:
-        return ""
-    return "\n".join(["The clean-up did not finish. Run 'kubectl sched cleanup'. Remaining:", *remaining])
+    result = Result(RUN_TOPIC, "cleanup", "", "passed")
+    if remaining:
+        advice = "The clean-up did not finish. Run 'kubectl sched cleanup'. Remaining:"
+        result = run_error("cleanup", "\n".join([advice, *remaining]))
+    result.warn(sweep.foreign_pods)
+    return result if result.detail else None

@@ -2,6 +2,7 @@
 
 import contextlib
 import time
+from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 from pathlib import Path
@@ -19,12 +20,14 @@ from kubectl_sched.plugin.interrupts import stopping_on_signals
 from kubectl_sched.plugin.launch import run_items
 from kubectl_sched.plugin.lifecycle import leftovers_of, private_folder, started_run
 from kubectl_sched.plugin.order import default_jobs
-from kubectl_sched.reports.comparison import compare
+from kubectl_sched.reports.comparison import compare, due_to_pass
 from kubectl_sched.reports.outputs import Outputs
 from kubectl_sched.reports.terminal import Terminal, say
 from kubectl_sched.results import Report, Result, run_error
 from kubectl_sched.rules import kinds
-from kubectl_sched.scenario.catalogue import topic_of
+from kubectl_sched.scenario.catalogue import built_in_scenarios, topic_of
+from kubectl_sched.scenario.hazards import hazards_of
+from kubectl_sched.scenario.needs import needs_of
 from kubectl_sched.settings import Settings
 from kubectl_sched.state.dump import Dump
 
@@ -41,6 +44,7 @@ class Verification:
 
     def __post_init__(self) -> None:
         self._waivers = waivers_of(self.settings.audit)
+        self.settings.due_to_pass = due_to_pass(self.baseline) if self.baseline else []
         if self.settings.sandbox and self.choice.scenarios:
             # A sandbox has no nodes or workloads of its own, so a mixed suite's checks do not apply to it.
             self.choice = Choice(self.choice.scenarios, [])
@@ -82,6 +86,8 @@ class Verification:
             with stopping_on_signals(folder, at_once=True):
                 run = undo.enter_context(started_run(folder, self.settings))
                 terminal.line(f"{_banner(run)}: {self.choice}")
+                for hazard in _hazards(run, self.choice):
+                    terminal.line(f"warning: {hazard}")
                 report.cluster = cluster_facts(run)
                 choice = self._permitted(run, report)
             jobs = self.jobs or default_jobs(len(choice.scenarios))
@@ -89,8 +95,8 @@ class Verification:
                 report.results += run_items(run, Auditor(run), choice, jobs, terminal)
                 report.cluster |= probed_facts(run)
             finally:
-                if leftovers := leftovers_of(run):
-                    report.results.append(run_error("cleanup", leftovers))
+                if swept := leftovers_of(run):
+                    report.results.append(swept)
 
     def _permitted(self, run: Run, report: Report) -> Choice:
         """A user who may only read still gets the checks."""
@@ -129,6 +135,14 @@ class Verification:
         ):
             report.results.append(result)
             terminal.finished(result)
+
+
+def _hazards(run: Run, choice: Choice) -> Iterator[str]:
+    """Said before anything is created. A built-in scenario is left out unless it may reach a real node."""
+    for scenario in choice.scenarios:
+        is_built_in = scenario.path in built_in_scenarios().values()
+        if not is_built_in or (run.among_tenants and needs_of(scenario).word == "any"):
+            yield from hazards_of(scenario)
 
 
 def _banner(run: Run) -> str:

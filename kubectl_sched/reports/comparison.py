@@ -7,7 +7,8 @@ from kubectl_sched.results import CUT_SHORT, NOT_STARTED, RUN_TOPIC, Change, Rep
 from kubectl_sched.text import one_line
 
 NEWLY_FAILING, NEWLY_SKIPPED, FACT = "newly failing", "newly skipped", "cluster"
-_ORDER = (NEWLY_FAILING, NEWLY_SKIPPED, "fixed", "new", "other nodes", "not run", FACT)
+_NO_VERDICT = "no verdict this time"
+_ORDER = (NEWLY_FAILING, NEWLY_SKIPPED, _NO_VERDICT, "fixed", "ran again", "new", "other nodes", "not run", FACT)
 # They say where a run looked, not what it saw.
 _NOT_FACTS = ("server", "dump")
 # A run that did not probe or list these says nothing about them.
@@ -21,14 +22,23 @@ def compare(baseline: Report, report: Report) -> None:
     changes: list[Change] = []
     for result in now:
         earlier = before.get(result.id)
-        # A regression stays one until it is fixed, even if the red run became the baseline.
-        expected = earlier is not None and (earlier.outcome == "passed" or earlier.regressed)
-        result.regressed = expected and result.outcome != "passed" and not _was_interrupted(result)
+        is_missed = earlier is not None and _is_due_to_pass(earlier) and result.outcome != "passed"
+        result.expected = is_missed and bool(result.circumstance)
+        result.regressed = is_missed and not result.circumstance and not _was_interrupted(result)
         changes += _changes_of(earlier, result)
     ids = {each.id for each in now}
     changes += [Change("not run", key, each.outcome, "") for key, each in before.items() if now and key not in ids]
     changes += _fact_changes(baseline.cluster, report.cluster)
     report.changes = sorted(changes, key=lambda change: _ORDER.index(change.kind))
+
+
+def due_to_pass(baseline: Report) -> list[str]:
+    return [result.id for result in baseline.results if _is_due_to_pass(result)]
+
+
+def _is_due_to_pass(earlier: Result) -> bool:
+    """A pass stays owed, even if a red run or one on a full cluster became the baseline."""
+    return earlier.outcome == "passed" or earlier.regressed or earlier.expected
 
 
 def _was_interrupted(result: Result) -> bool:
@@ -42,7 +52,9 @@ def _changes_of(earlier: Result | None, result: Result) -> Iterator[Change]:
     elif _was_interrupted(result):
         return
     elif result.outcome == "passed" and earlier.outcome != "passed":
-        yield Change("fixed", result.id, earlier.outcome, after)
+        yield Change("ran again" if earlier.circumstance else "fixed", result.id, earlier.outcome, after)
+    elif result.circumstance:
+        yield Change(_NO_VERDICT, result.id, earlier.outcome, after)
     elif result.regressed or result.outcome != earlier.outcome:
         was = "passed" if result.regressed else earlier.outcome
         yield Change(NEWLY_SKIPPED if result.outcome == "skipped" else NEWLY_FAILING, result.id, was, after)
@@ -84,7 +96,7 @@ def change_text(change: Change) -> str:
 def comparison_exit_code(report: Report) -> int:
     """For two stored runs: only a change for the worse is red, not a failure that both have."""
     results = {each.id: each for each in report.results}
-    kinds = (NEWLY_FAILING, NEWLY_SKIPPED, "new")
+    kinds = (NEWLY_FAILING, NEWLY_SKIPPED, _NO_VERDICT, "new")
     verdicts = {results[change.subject].verdict for change in report.changes or [] if change.kind in kinds}
     if "failed" in verdicts:
         return 1

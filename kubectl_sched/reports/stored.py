@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field
 from kubectl_sched import __version__
 from kubectl_sched.documents import Document, Limits, json_fault, parse_documents, read_text
 from kubectl_sched.errors import InputError
-from kubectl_sched.results import Change, NodeSource, Outcome, Report, Result
+from kubectl_sched.results import Change, Circumstance, NodeSource, Outcome, Report, Result
 from kubectl_sched.validation import FileModel, validated
 
 FORMAT = 1
@@ -42,6 +42,10 @@ class StoredResult(_Stored):
     """Where the file was, for a scenario that is not built in."""
     regressed: bool = False
     """It passed in the baseline and no longer does, which fails the run whatever its outcome."""
+    circumstance: Circumstance = ""
+    """Set if it had no verdict only because its nodes were full, or others disturbed it. That is no regression."""
+    expected: bool = False
+    """It passed in an earlier run, and since then only such circumstances have kept it from a verdict."""
 
 
 class StoredChange(_Stored):

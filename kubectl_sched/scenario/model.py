@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from kubectl_sched.documents import Document
-from kubectl_sched.rules.objects import ARCH, HOSTNAME, OS, ZONE, Json
+from kubectl_sched.rules.objects import ARCH, HOSTNAME, OS, ZONE, Json, name_of
 from kubectl_sched.rules.selectors import is_label_key, is_label_value
 from kubectl_sched.rules.taints import EFFECTS, MANAGED_KEYS, parse_taint
 from kubectl_sched.scenario.add_ons import ADD_ONS
@@ -161,10 +161,16 @@ class Scenario:
         return [manifest for step in self.file.steps if not step.rejected for manifest in step.apply]
 
     @property
+    def written(self) -> list[Json]:
+        """Each object that it really creates or patches, once for each write."""
+        return [manifest for step in self.file.steps if not step.rejected for manifest in step.manifests]
+
+    def creates(self, kind: str, name: object) -> bool:
+        return any((each["kind"], name_of(each)) == (kind, name) for each in self.created)
+
+    @property
     def pools(self) -> list[Json]:
-        """Each NodePool that it really writes, once for each write."""
-        written = [manifest for step in self.file.steps if not step.rejected for manifest in step.manifests]
-        return [manifest for manifest in written if isinstance(manifest, dict) and is_pool(manifest)]
+        return [manifest for manifest in self.written if isinstance(manifest, dict) and is_pool(manifest)]
 
     @property
     def provisions(self) -> bool:

@@ -1,18 +1,14 @@
 """Works out from a scenario's steps what kind of nodes it may safely run on."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kubectl_sched.rules import kinds
-from kubectl_sched.rules.objects import Json, annotations_of, dig, entries, mapping, name_of, pod_templates
+from kubectl_sched.rules.objects import Json, entries, mapping, pod_templates
 from kubectl_sched.rules.pods import host_ports
-from kubectl_sched.rules.selectors import affinity_terms
-from kubectl_sched.scenario.add_ons import ADD_ONS
+from kubectl_sched.scenario.footprint import excess_of
 from kubectl_sched.scenario.model import Scenario
-from kubectl_sched.validation import as_list
+from kubectl_sched.scenario.reach import reach_of_objects, reach_of_pod
 
-_INERT_PROVISIONER = re.compile(r"kubernetes\.io/no-provisioner|([a-z0-9.-]+\.)?example\.com(/.*)?")
 _MOST_UNREADY = 3
 _STORAGE_AND_DEVICES = ("PersistentVolume", "StorageClass", "ResourceSlice")
 
@@ -35,12 +31,11 @@ def needs_of(scenario: Scenario) -> Needs:
 
 def pod_specs(scenario: Scenario) -> list[Json]:
     """The spec of every pod that the scenario really creates."""
-    return [
-        mapping(template, "spec")
-        for step in scenario.file.steps
-        if not step.rejected
-        for template in pod_templates(step.manifests)
-    ]
+    return [mapping(template, "spec") for template in pod_templates(scenario.written)]
+
+
+def sets_priority(spec: Json) -> bool:
+    return bool(spec.get("priorityClassName") or spec.get("priority") or spec.get("preemptionPolicy"))
 
 
 def uses_host_ports(scenario: Scenario) -> bool:
@@ -56,7 +51,7 @@ def is_privileged(scenario: Scenario) -> bool:
     )
 
 
-def nodes_made_unready(scenario: Scenario) -> int:
+def nodes_made_unready(scenario: Scenario) -> list[str]:
     names = [
         name
         for step in scenario.file.steps
@@ -64,7 +59,7 @@ def nodes_made_unready(scenario: Scenario) -> int:
         and (step.node.ready not in (None, "True") or "Ready" in str([step.node.conditions, step.node.status]))
         for name in step.node.name
     ]
-    return len(scenario.aliases(names))
+    return scenario.aliases(names)
 
 
 def _sandbox_reasons(scenario: Scenario) -> Iterator[str]:
@@ -72,55 +67,15 @@ def _sandbox_reasons(scenario: Scenario) -> Iterator[str]:
         yield "it must run alone"
     if scenario.file.requires.sandbox:
         yield "it says so under 'requires'"
-    if nodes_made_unready(scenario) > _MOST_UNREADY:
+    if len(nodes_made_unready(scenario)) > _MOST_UNREADY:
         yield f"it makes more than {_MOST_UNREADY} nodes unready, which can halt an autoscaler"
-    written = [manifest for step in scenario.file.steps if not step.rejected for manifest in step.manifests]
-    own_classes = {name_of(manifest) for manifest in written if manifest["kind"] == "StorageClass"}
-    confined = {kind for name in scenario.file.requires.add_ons for kind in ADD_ONS[name].confined_kinds}
     if any(step.deschedule for step in scenario.file.steps):
         yield "it runs a descheduler over the whole cluster"
-    for manifest in (each for each in written if each["kind"] not in confined):
-        yield from _reach_of(manifest, own_classes, real_nodes=scenario.file.requires.kubelet)
+    if excess := excess_of(scenario):
+        yield excess
+    yield from reach_of_objects(scenario)
     for spec in pod_specs(scenario):
-        for term in affinity_terms(spec, soft_too=True):
-            named = as_list(term.get("namespaces") or [])
-            foreign = [name for name in named if not str(name).startswith("${namespace")]
-            if foreign or term.get("namespaceSelector") is not None:
-                yield "its pod affinity reaches other namespaces"
-        if any(each.get("nodeAffinityPolicy") == "Ignore" for each in entries(spec, "topologySpreadConstraints")):
-            yield "its spread counts nodes that are not its own"
-        if str(spec.get("priorityClassName") or "").startswith("system-"):
-            yield "its pods use a system priority class"
-
-
-def _reach_of(manifest: Json, own_classes: set[str], *, real_nodes: bool) -> Iterator[str]:
-    kind, spec = manifest["kind"], mapping(manifest, "spec")
-    known = kinds.built_in(manifest["apiVersion"], kind)
-    if known is None:
-        yield f"it creates a {kind}, whose effects are not known to stay within the scenario"
-    if kind == "Service" and (spec.get("type") in ("LoadBalancer", "NodePort") or spec.get("externalIPs")):
-        yield "it creates a Service that is reachable from outside"
-    if manifest.get("globalDefault") or any("is-default-class" in key for key in annotations_of(manifest)):
-        yield f"it creates a default {kind}"
-    if kind == "StorageClass" and not _INERT_PROVISIONER.fullmatch(str(manifest.get("provisioner"))):
-        yield f"the provisioner {manifest.get('provisioner')} may be installed and would make real volumes"
-    if kind == "DeviceClass" and spec.get("extendedResourceName"):
-        yield "its DeviceClass takes over an extended resource"
-    if kind == "ResourceSlice" and not str(spec.get("nodeName")).startswith("${node."):
-        yield "it publishes devices beyond its own nodes"
-    claimant = str(dig(spec, "claimRef", "namespace") or "${namespace}")
-    if kind == "PersistentVolume" and not claimant.startswith("${namespace"):
-        yield "its volume is reserved for another namespace"
-    storage = [spec] if kind in ("PersistentVolume", "PersistentVolumeClaim") else []
-    storage += [mapping(each, "spec") for each in entries(spec, "volumeClaimTemplates")]
-    for template in pod_templates(manifest):
-        ephemeral = [dig(each, "ephemeral", "volumeClaimTemplate") for each in entries(template, "spec", "volumes")]
-        storage += [mapping(each, "spec") for each in ephemeral if each]
-    # A claim about the kubelet's volumes may provision one; it may never offer one to others.
-    if any(str(each.get("storageClassName")) not in own_classes for each in storage) and (
-        kind == "PersistentVolume" or not real_nodes
-    ):
-        yield "its storage does not use a StorageClass of its own"
+        yield from reach_of_pod(spec)
 
 
 def _simulation_reasons(scenario: Scenario) -> Iterator[str]:
@@ -147,8 +102,7 @@ def _simulation_reasons(scenario: Scenario) -> Iterator[str]:
     if on_paper and not scenario.file.requires.kubelet:
         yield "its volumes or devices exist only on paper"
     for spec in pod_specs(scenario):
-        ranked = spec.get("priorityClassName") or spec.get("priority") or spec.get("preemptionPolicy")
-        if ranked and not scenario.file.requires.disposable_nodes:
+        if sets_priority(spec) and not scenario.file.requires.disposable_nodes:
             yield "it sets a priority"
         if spec.get("nodeName"):
             yield "it bypasses the scheduler"

@@ -124,30 +124,34 @@ def tunnel(cluster):
         yield f"127.0.0.1:{port}", asked
 
 
-@contextlib.contextmanager
 def sidecar_injector(cluster):
     """Adds a container to every new pod, without checking for an earlier one."""
     sidecar = {"name": "mesh-proxy", "image": "mesh", "resources": {"requests": {"cpu": "100m"}}}
     sidecar["securityContext"] = {"allowPrivilegeEscalation": False, "capabilities": {"drop": ["ALL"]}}
     patch = json.dumps([{"op": "add", "path": "/spec/containers/-", "value": sidecar}]).encode()
+    verdict = {"allowed": True, "patchType": "JSONPatch", "patch": base64.b64encode(patch).decode()}
+    return pod_webhook(cluster, "inject.example.com", lambda request: verdict)
 
-    class Injector(Handler):
+
+@contextlib.contextmanager
+def pod_webhook(cluster, name, verdict_on):
+    class Webhook(Handler):
         def do_POST(self):
             review = json.loads(self.body())
-            verdict = {"uid": review.pop("request")["uid"], "allowed": True, "patchType": "JSONPatch"}
-            self.answer(200, review | {"response": verdict | {"patch": base64.b64encode(patch).decode()}})
+            request = review.pop("request")
+            self.answer(200, review | {"response": verdict_on(request) | {"uid": request["uid"]}})
 
-    with serving(Injector, cluster.plane.folder) as port:
+    with serving(Webhook, cluster.plane.folder) as port:
         authority = base64.b64encode((cluster.plane.folder / "tls.crt").read_bytes()).decode()
         webhook = {
-            "name": "inject.example.com",
+            "name": name,
             "clientConfig": {"url": f"https://127.0.0.1:{port}/", "caBundle": authority},
             "rules": [{"apiGroups": [""], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["pods"]}],
             "sideEffects": "None",
             "admissionReviewVersions": ["v1"],
         }
         configuration = {"apiVersion": "admissionregistration.k8s.io/v1", "kind": "MutatingWebhookConfiguration"}
-        made = cluster.client.create(configuration | {"metadata": {"name": "inject"}, "webhooks": [webhook]}).body
+        made = cluster.client.create(configuration | {"metadata": {"name": name}, "webhooks": [webhook]}).body
         try:
             yield
         finally:

@@ -54,7 +54,7 @@ def test_a_run_outlasts_every_kind_of_fault_without_duplicates(cluster, tmp_path
     assert ran.code == 0, ran.output
     assert set(dealt) >= {429, 500, 503, "drop", "lose-reply", "expire", "small-pages"}
     made = [each for each in cluster.writes()[logged:] if each["responseStatus"]["code"] == 201]
-    assert sum(each["objectRef"]["resource"] == "namespaces" for each in made) == 8
+    assert sum(each["objectRef"]["resource"] == "namespaces" for each in made) == 9  # with the guard's
     assert not cluster.client.list_all(kinds.NAMESPACE, labels="kubectl-sched/run")
 
 

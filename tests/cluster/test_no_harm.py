@@ -11,13 +11,11 @@ import pytest
 import yaml
 
 from ci.support.command import read_cases, sched, start, verify
-from ci.support.staging import eventually, staged, usual_nodes
+from ci.support.staging import RUNS_OWN_NAME, eventually, foreign_writes, grant, staged, tenant, usual_nodes
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import ZONE, name_of
 from kubectl_sched.rules.pods import node_of, state_of
-from kubectl_sched.scenario.shorthand import spelled_out
 
-OWN = re.compile(r"sched-.*|.*-[0-9a-f]{10}")
 WAITS = """
 claim: It holds a simulated node and a class until it is stopped.
 nodes: {general: {count: 2, zones: [a, b], capacity: {cpu: 2}}}
@@ -26,12 +24,6 @@ steps:
   - expect: {pods: deployment/web, running: 3}
     timeout: 5m
 """
-
-
-def tenant(**written):
-    manifest = spelled_out(written | {"containers": [{"name": "app", "image": "tenant"}]}, is_patch=False)
-    manifest["metadata"]["namespace"] = "default"
-    return manifest
 
 
 @pytest.fixture(scope="module")
@@ -60,27 +52,12 @@ def unharmed(cluster):
     """Fails the test if the product wrote to anything foreign, or left the cluster changed."""
     before, logged = state(cluster), len(cluster.writes())
     yield
+    # The DaemonSet's controller removes the Pending pods that it made for simulated nodes.
+    eventually(lambda: len(cluster.client.list_all(kinds.POD, "default")) == 11)
     assert state(cluster) == before
-    writes = [each for each in cluster.writes()[logged:] if each.get("impersonatedUser")]
-    assert writes
-    for write in writes:
-        target = write["objectRef"]
-        reviewing = target["resource"] == "selfsubjectaccessreviews"
-        # The tolerate-everything DaemonSet's pods on a simulated node: the one exception.
-        stranded = write["verb"] == "delete" and target.get("name", "").startswith("agent-")
-        own = OWN.fullmatch(target.get("namespace") or target.get("name", ""))
-        assert reviewing or own or (stranded and ("Pod", target["name"]) not in before), write
-
-
-def grant(cluster, user, *arguments):
-    """Binds exactly the printed role, and returns the flags to act under it."""
-    role = yaml.safe_load(sched("rbac", *arguments).output)
-    role["metadata"]["name"] = user
-    cluster.client.create(role)
-    binding = {"apiVersion": role["apiVersion"], "kind": "ClusterRoleBinding", "metadata": {"name": user}}
-    binding["roleRef"] = {"kind": "ClusterRole", "name": user}
-    cluster.client.create(binding | {"subjects": [{"kind": "User", "name": user}]})
-    return ["--kubeconfig", cluster.kubeconfig, "--as", user]
+    writes = cluster.writes()[logged:]
+    assert any(each.get("impersonatedUser") for each in writes)
+    assert not foreign_writes(writes)
 
 
 @pytest.fixture(scope="module")
@@ -94,10 +71,11 @@ def waits(tmp_path):
     return tmp_path / "waits.yaml"
 
 
-def await_stranded_agents(cluster, count):
-    eventually(
-        lambda: sum(bool(OWN.fullmatch(node_of(pod))) for pod in cluster.client.list_all(kinds.POD, "default")) >= count
-    )
+def await_running_replicas(cluster, count):
+    def replicas():
+        return cluster.client.list_all(kinds.POD, labels="kubectl-sched/run,app=web")
+
+    eventually(lambda: list(map(state_of, replicas())).count("running") >= count)
 
 
 def test_core_runs_on_real_nodes_under_the_least_role(cluster, unharmed):
@@ -187,7 +165,7 @@ def test_cleanup_removes_a_killed_run_and_spares_a_live_one(cluster, as_runner, 
         try:
             live_runs = eventually(runs)
             with start("verify", waits, "--virtual-nodes", *as_runner) as doomed:
-                await_stranded_agents(cluster, 4)
+                await_running_replicas(cluster, 4)
                 doomed.kill()
             spared = sched("cleanup", *as_runner)
             after_sparing = runs()
@@ -219,7 +197,7 @@ def test_simulated_nodes_change_nothing_for_a_tenant(cluster, as_runner, waits):
 
     with start("verify", waits, "--virtual-nodes", *as_runner) as process:
         try:
-            await_stranded_agents(cluster, 2)
+            await_running_replicas(cluster, 2)
             cluster.client.patch(tenant(deployment="web"), {"spec": {"replicas": 9}})
             eventually(lambda: len(placed_replicas()) == 9)
             pods = cluster.client.list_all(kinds.POD, "default")
@@ -228,9 +206,10 @@ def test_simulated_nodes_change_nothing_for_a_tenant(cluster, as_runner, waits):
             process.terminate()
             process.stdout.read()
 
-    assert {state_of(pod) for pod in pods if OWN.fullmatch(node_of(pod))} == {"starting"}
+    assert not any(RUNS_OWN_NAME.fullmatch(node_of(pod)) for pod in pods)
     assert all(node_of(pod).startswith("general-") for pod in placed_replicas())
-    assert len(simulated) == 2
+    assert len(simulated) == 3  # with the guard's
     for node in simulated:
         assert not node["status"].get("addresses")
+        assert not node["spec"].get("providerID")  # Cluster Autoscaler 1.32 would stop at one that it cannot parse
         assert all("kubectl-sched/" in key or "/exclude-" in key for key in node["metadata"]["labels"])

@@ -76,6 +76,20 @@ def test_simulated_nodes(scenario, steps, group, reason):
         (applied("v1", "PersistentVolumeClaim"), "StorageClass of its own"),
         ("apply: {statefulset: s, volumeClaimTemplates: [{spec: {}}]}", "StorageClass of its own"),
         (pod("volumes: [{ephemeral: {volumeClaimTemplate: {spec: {}}}}]"), "StorageClass of its own"),
+        (applied("v1", "PersistentVolumeClaim", "spec: {volumeName: theirs}"), "PersistentVolume theirs"),
+        (applied("v1", "PersistentVolumeClaim", "spec: {dataSourceRef: {namespace: ml}}"), "from another namespace"),
+        (
+            "apply: {statefulset: s, volumeClaimTemplates: "
+            "[{metadata: {annotations: {volume.beta.kubernetes.io/storage-class: gp2}}}]}",
+            "overrides storageClassName",
+        ),
+        (
+            "apply: {apiVersion: v1, kind: Service, metadata: "
+            "{name: x, annotations: {external-dns.alpha.kubernetes.io/hostname: shop.example.com}}}",
+            "ExternalDNS",
+        ),
+        ("apply: {deployment: web, replicas: 1001}", "1,001 pods"),
+        ("apply: [{job: a, parallelism: 600}, {statefulset: b, replicas: 397}, {daemonset: c}]", "1,001 pods"),
     ],
 )
 def test_a_sandbox(scenario, step, reason):
@@ -100,3 +114,25 @@ def test_a_claim_on_a_class_of_its_own_needs_simulated_nodes_but_no_sandbox(scen
     claim = applied("v1", "PersistentVolumeClaim", "spec: {storageClassName: x}")
 
     assert needs_of(scenario(OWN_CLASS, claim)).word == "simulated"
+
+
+@pytest.mark.parametrize("policy", ["Delete", "Recycle"])
+def test_a_volume_whose_disk_would_be_erased_needs_a_sandbox(scenario, policy):
+    volume = applied(
+        "v1", "PersistentVolume", f"spec: {{storageClassName: x, persistentVolumeReclaimPolicy: {policy}}}"
+    )
+
+    assert "would erase the disk" in needs_of(scenario(OWN_CLASS, volume)).sandbox
+
+
+def test_devices_are_never_published_on_a_real_node(scenario):
+    devices = applied("resource.k8s.io/v1", "ResourceSlice", "spec: {nodeName: '${node.general-0}'}")
+
+    assert "on a real node" in needs_of(scenario(devices, top="requires: {kubelet: true}")).sandbox
+
+
+def test_the_limit_on_pods_counts_each_workload_once_at_its_largest(scenario):
+    steps = ["apply: {deployment: web, replicas: 1000}", "patch: {deployment: web, replicas: 999}"]
+
+    assert needs_of(scenario(*steps)).word == "any"
+    assert needs_of(scenario(*steps, "patch: {deployment: web, replicas: 1001}")).word == "sandbox"

@@ -41,6 +41,7 @@ def _write(stage: Stage, manifest: Json, *, dry_run: bool) -> Reply:
         support.confine(stage, obj)
     key = (reference_to(manifest), namespace_of(obj))
     if earlier := stage.applied.get(key):
+        stage.has_changed_objects = True
         reply = stage.client.patch(obj, merge_diff(earlier.sent, obj), dry_run=dry_run)
     else:
         stage.attempted += [] if dry_run else [obj]

@@ -19,6 +19,10 @@ def delete(stage: Stage, step: Step) -> None:
         namespace = stage.namespace if kind.namespaced else ""
         if not (obj := stage.client.find(kind, object_name(stage, kind, target.name), namespace)):
             raise Failure(f"{target} to be there to delete", "it does not exist")
+        if kind == kinds.POD:
+            stage.removed_pods.add(uid_of(obj))
+        else:
+            stage.has_changed_objects = True
         stage.client.delete(obj)
         stage.applied.pop((str(target), namespace), None)
         deleted.append(obj)

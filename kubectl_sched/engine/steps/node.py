@@ -24,8 +24,7 @@ def node(stage: Stage, step: Step) -> None:
         if not stage.node_names([POOL_PREFIX + pool]):
             raise Failure(f"{POOL_PREFIX}{pool} to have a node to change", "none")
     for alias in stage.scenario.aliases(step.node.add):
-        assert stage.simulated
-        stage.simulated.add(stage.scenario.nodes[alias])
+        stage.add_node(alias)
     if step.node.remove:
         _remove(stage, stage.node_names(step.node.remove))
     for name in stage.node_names(step.node.name):

@@ -7,11 +7,12 @@ import sys
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from pathlib import Path
-from typing import Any
+from typing import Any, BinaryIO
 
 import yaml
 
-from kubectl_sched.errors import InputError
+from kubectl_sched.errors import InputError, NoVerdictError
+from kubectl_sched.masking import MASK
 from kubectl_sched.text import shorten
 
 Location = tuple[str | int, ...]
@@ -46,6 +47,7 @@ class Limits:
     depth: int = 50
     values: int = 100_000  # counted after aliases are expanded, as is the size
     line_depth: int = 100  # lines are remembered only this far in, since a dump has millions of values
+    is_confidential: bool = False  # no error then quotes the file, since a password may look like a tag or an alias
 
 
 SMALL_FILE = Limits()
@@ -107,12 +109,14 @@ def read_text(path: Path, limits: Limits = SMALL_FILE) -> str:
     too_large = InputError.at(path, None, f"is larger than the limit of {limits.size >> 20} MiB")
     try:
         if str(path) == "-":
-            raw = sys.stdin.buffer.read(limits.size + 1)
+            if sys.stdin is None:
+                raise NoVerdictError("standard input is closed")
+            raw = _read_past(sys.stdin.buffer, limits.size)
         elif path.stat().st_size > limits.size:
             raise too_large
         else:
             with path.open("rb") as file:
-                raw = file.read(limits.size + 1)
+                raw = _read_past(file, limits.size)
     except OSError as error:
         raise InputError.at(path, None, f"cannot be read: {error.strerror}") from None
     if len(raw) > limits.size:
@@ -123,6 +127,14 @@ def read_text(path: Path, limits: Limits = SMALL_FILE) -> str:
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
         raise InputError.at(path, line, "is not UTF-8 text; save it as UTF-8") from None
+
+
+def _read_past(file: BinaryIO, limit: int) -> bytearray:
+    """In pieces, because one read sets aside as much memory as it is asked for."""
+    raw = bytearray()
+    while len(raw) <= limit and (piece := file.read(1 << 20)):
+        raw += piece
+    return raw
 
 
 def parse_documents(text: str, path: str, limits: Limits = SMALL_FILE, shrink: Shrink | None = None) -> list[Document]:
@@ -201,6 +213,9 @@ class _Builder:
     def _refuse(self, event: Any, cause: str) -> InputError:
         return InputError.at(self._path, event.start_mark.line + 1, cause)
 
+    def _quoted(self, written: str) -> str:
+        return MASK if self._limits.is_confidential else shorten(written, 60)
+
     def _spend(self, event: Any, values: int, size: int, depth: int) -> None:
         self._values += values
         self._size += size
@@ -214,11 +229,13 @@ class _Builder:
     def _value(self, event: Any, at: Location) -> Any:
         if isinstance(event, yaml.AliasEvent):
             if (anchor := self._anchors.get(event.anchor or "")) is None:
-                raise self._refuse(event, f"the alias *{event.anchor} names no earlier, finished anchor")
+                raise self._refuse(
+                    event, f"the alias *{self._quoted(event.anchor or '')} names no earlier, finished anchor"
+                )
             self._spend(event, anchor.values, anchor.size, len(at) + anchor.depth)
             return _copy(anchor.value)
         if event.tag not in _PLAIN_TAGS:
-            raise self._refuse(event, f"the YAML tag {shorten(event.tag, 60)} is not supported")
+            raise self._refuse(event, f"the YAML tag {self._quoted(event.tag)} is not supported")
         values, size, deepest = self._values, self._size, self._deepest
         self._deepest = 0
         if isinstance(event, yaml.ScalarEvent):
@@ -251,7 +268,7 @@ class _Builder:
             if key in own:
                 first = self._lines.get((*at, key))
                 where = f" (first on line {first})" if first else ""
-                raise self._refuse(event, f"duplicate key '{shorten(key, 60)}'{where}; remove one")
+                raise self._refuse(event, f"duplicate key '{self._quoted(key)}'{where}; remove one")
             self._size += len(key)
             following = self._next()
             if type(following) is yaml.ScalarEvent and not (following.anchor or following.tag) and is_deep:

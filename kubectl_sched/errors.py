@@ -1,5 +1,7 @@
 """The errors that a user sees as a message and an exit code, never as a traceback."""
 
+from kubectl_sched.text import unbroken
+
 
 class UserFacingError(Exception):
     exit_code: int
@@ -12,7 +14,7 @@ class InputError(UserFacingError):
 
     @classmethod
     def at(cls, path: object, line: int | None, cause: str) -> "InputError":
-        return cls(f"{path}:{line}: {cause}" if line else f"{path}: {cause}")
+        return cls(unbroken(f"{path}:{line}: {cause}" if line else f"{path}: {cause}"))
 
     @classmethod
     def of_all(cls, errors: "list[InputError]") -> "InputError":

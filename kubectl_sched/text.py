@@ -2,17 +2,34 @@
 
 import difflib
 import re
-from collections.abc import Iterable, Sequence
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any
 
-# Terminal escapes, characters that XML forbids, and those that reorder a line.
-_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u202a-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
+from kubectl_sched.masking import masked
+
+# Terminal escapes, characters that XML forbids, and those that end or reorder a line.
+_UNPRINTABLE = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069\ud800-\udfff\ufffe\uffff]")
 _DURATION_PART = re.compile(r"(\d{1,9}(?:\.\d{1,9})?)(ms|s|m|h)")
 _SECONDS = {"ms": 0.001, "s": 1.0, "m": 60.0, "h": 3600.0}
 
 
 def printable(text: str) -> str:
-    """The text with every control character but tab and newline spelled out."""
-    return _UNPRINTABLE.sub(lambda found: ascii(found.group())[1:-1], text)
+    """The text with credentials masked, and every control character but tab and newline spelled out."""
+    return _UNPRINTABLE.sub(lambda found: ascii(found.group())[1:-1], masked(text))
+
+
+def unbroken(text: str) -> str:
+    """Someone else's text, which must not start a line of its own wherever it is quoted."""
+    return text.replace("\n", "\\n")
+
+
+def with_each_text(value: Any, change: Callable[[str], str]) -> Any:
+    """A copy of JSON data with every key and string changed."""
+    if isinstance(value, dict):
+        return {with_each_text(key, change): with_each_text(item, change) for key, item in value.items()}
+    if isinstance(value, list):
+        return [with_each_text(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
 
 
 def shorten(text: str, limit: int) -> str:

@@ -10,7 +10,9 @@ from botocore.config import Config
 
 from kubectl_sched.aws.location import Location
 from kubectl_sched.errors import NoVerdictError
+from kubectl_sched.masking import hide, masked, warily_masked
 from kubectl_sched.rules.objects import Json
+from kubectl_sched.text import unbroken, with_each_text
 
 _ATTEMPTS = 5
 _LOG_IN = "log in again, or choose other credentials with --aws-profile"
@@ -51,10 +53,19 @@ class Reader:
 
     def read(self, action: str, parameters: Json) -> Json:
         """The whole answer, of all pages, to an IAM action such as eks:ListNodegroups."""
+        try:
+            return dict(with_each_text(self._call(action, parameters), unbroken))
+        except NoVerdictError as error:
+            raise type(error)(unbroken(masked(str(error)))) from None
+
+    def _call(self, action: str, parameters: Json) -> Json:
         service, _, operation = action.partition(":")
         method = xform_name(operation)
         try:
             client = self.client(service)
+            if credentials := self._session.get_credentials():
+                keys = credentials.get_frozen_credentials()
+                hide(keys.access_key, keys.secret_key, keys.token)
             if client.can_paginate(method):
                 return dict(client.get_paginator(method).paginate(**parameters).build_full_result())
             return dict(getattr(client, method)(**parameters))
@@ -63,14 +74,14 @@ class Reader:
         except exceptions.NoCredentialsError:
             cause = "no AWS credentials were found; log in, or pass --aws-profile"
         except _UNUSABLE_CREDENTIALS as error:
-            cause = f"the AWS credentials have expired or cannot be had ({error}); {_LOG_IN}"
+            cause = f"the AWS credentials have expired or cannot be had ({warily_masked(str(error))}); {_LOG_IN}"
         except exceptions.NoRegionError:
             cause = "the kubeconfig does not say the cluster's region; pass --region"
         except (exceptions.ConnectionError, exceptions.HTTPClientError) as error:
             cause = f"AWS cannot be reached: {error}"
         # botocore raises the last two for a malformed endpoint and for credentials that stay expired when refreshed.
         except (exceptions.BotoCoreError, ValueError, RuntimeError) as error:
-            cause = str(error)
+            cause = warily_masked(str(error))
         raise NoVerdictError(f"{action}: {cause}")
 
     def _refusal(self, action: str, error: Any) -> NoVerdictError:

@@ -11,7 +11,7 @@ from kubectl_sched.checks.waivers import Waiver
 from kubectl_sched.errors import NothingToCheck, UserFacingError
 from kubectl_sched.results import RUN_TOPIC, Result
 from kubectl_sched.state.source import LackingError
-from kubectl_sched.text import counted, one_line, printable
+from kubectl_sched.text import counted, one_line, printable, unbroken
 
 _MOST_TOLD = 50
 _MOST_RECORDED = 1000
@@ -67,7 +67,7 @@ def _report(result: Result, findings: list[Finding], waivers: list[Waiver], fail
 def _paragraph(finding: Finding) -> str:
     head = f"{finding.severity}: {finding.object}: {finding.problem}"
     lines = [head, f"  so: {finding.consequence}", f"  fix: {finding.fix}"]
-    return "\n".join(line.replace("\n", "\\n") for line in lines)
+    return "\n".join(map(unbroken, lines))
 
 
 def waiver_result(

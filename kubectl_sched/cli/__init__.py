@@ -1,15 +1,13 @@
 """The kubectl-sched executable. Each command imports its own machinery, so that --help stays quick."""
 
 import gc
-import io
-import sys
 from typing import Annotated
 
 import typer
 
 from kubectl_sched import __version__
 from kubectl_sched.cli import cleanup, compare, explain, lint, listing, new, rbac, rehearse, sandbox, snapshot, verify
-from kubectl_sched.errors import UserFacingError
+from kubectl_sched.cli.ending import run_to_the_end
 from kubectl_sched.reports.terminal import say
 
 _ALLOCATIONS_PER_COLLECTION = 50_000  # at the default of 700, collecting is a fifth of the start
@@ -45,13 +43,4 @@ def _root(
 
 def main() -> None:
     gc.set_threshold(_ALLOCATIONS_PER_COLLECTION)
-    for stream in (sys.stdout, sys.stderr):
-        if isinstance(stream, io.TextIOWrapper):
-            stream.reconfigure(errors="backslashreplace")
-    try:
-        app(prog_name="kubectl sched")
-    except UserFacingError as error:
-        say(f"error: {error}", to_stderr=True)
-        sys.exit(error.exit_code)
-    finally:
-        gc.freeze()  # The interpreter would otherwise collect everything on its way out.
+    run_to_the_end(lambda: app(prog_name="kubectl sched"))

@@ -6,6 +6,7 @@ from typing import Any
 import typer
 
 from kubectl_sched.cli import app
+from kubectl_sched.cli.ending import run_to_the_end
 from kubectl_sched.cli.verify import Severity
 from kubectl_sched.errors import UserFacingError
 from kubectl_sched.settings import PROFILES, Connection
@@ -50,4 +51,4 @@ def _values_of(flag: str) -> list[str]:
 
 
 def main() -> None:
-    print("\n".join(completions(sys.argv[1:])))
+    run_to_the_end(lambda: print("\n".join(completions(sys.argv[1:]))))

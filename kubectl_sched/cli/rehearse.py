@@ -42,7 +42,7 @@ def rehearse(
 
     Exits 1 if something is unplaced, refused, blocked or stranded.
     """
-    from kubectl_sched.rehearsal.command import Rehearsal, like_the_source, reporting_failure_to_start
+    from kubectl_sched.rehearsal.command import Rehearsal, like_the_source
     from kubectl_sched.rehearsal.manifests import read_manifests
     from kubectl_sched.reports.outputs import Outputs
     from kubectl_sched.state.opening import open_source
@@ -54,9 +54,10 @@ def rehearse(
     limit = options.seconds("--timeout", timeout)
     outputs = Outputs(junit, json, html, markdown)
     outputs.check([*inputs, *(Path(each) for each in (kubeconfig, scheduler_config) if each)])
-    with reporting_failure_to_start(outputs):
+    with outputs.reporting_faults():
         opened = open_source(dumps, options.connection(kubeconfig, context, as_user, as_groups, request_timeout))
         manifests = read_manifests(files or [], namespace or opened.namespace or "default")
         spec = like_the_source(opened.source, spec, version_given=bool(version), profile_given=bool(profile))
         rehearsal = Rehearsal(opened.source, opened.name, spec, manifests, drains or [], zone, limit)
-    raise typer.Exit(rehearsal.run(outputs))
+        code = rehearsal.run(outputs)
+    raise typer.Exit(code)

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from kubectl_sched.diagnosis.world import Obstacle, World
 from kubectl_sched.rules.objects import Json, dig, entries, mapping, name_of, namespace_of
 from kubectl_sched.rules.selectors import any_term_matches
-from kubectl_sched.text import counted, some, suggest
+from kubectl_sched.text import counted, one_line, some, suggest
 
 Device = tuple[str, str, str]  # driver, pool and name
 
@@ -77,11 +77,11 @@ class Devices:
 
     def selectors(self) -> list[str]:
         return [
-            f"the claim {name_of(claim)} selects devices by {expression}, which only the scheduler evaluates"
+            f"the claim {name_of(claim)} selects devices by {one_line(cel, 1000)}, which only the scheduler evaluates"
             for claim in self._claims
             for request in entries(claim, "spec", "devices", "requests")
             for each in _alternatives(request)
-            for expression in _expressions(each)
+            for cel in _expressions(each)
         ]
 
 

@@ -12,12 +12,13 @@ import urllib3
 
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.kubeconfig import SANDBOX_HINT, find_target
+from kubectl_sched.kube.replies import decoded
 from kubectl_sched.kube.transport import Transport
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import Json, dig, entries, name_of, namespace_of, uid_of
 from kubectl_sched.settings import Connection
-from kubectl_sched.text import one_line
+from kubectl_sched.text import one_line, unbroken
 
 MERGE = "application/merge-patch+json"
 STRATEGIC = "application/strategic-merge-patch+json"
@@ -39,7 +40,8 @@ class ApiError(NoVerdictError):
     def __init__(self, status: int, body: Json, retry_after: float = 0.0) -> None:
         causes = [str(cause.get("message")) for cause in entries(body, "details", "causes")]
         message = str(body.get("message") or f"HTTP {status}")
-        self.message = " ".join([message, *(cause for cause in causes if cause not in message)])
+        said = " ".join([message, *(cause for cause in causes if cause not in message)])
+        self.message = " ".join(line.strip() for line in said.split("\n") if line.strip())
         self.status = status
         self.retry_after = retry_after
         super().__init__(self.message)
@@ -166,7 +168,7 @@ class Client:
         except urllib3.exceptions.HTTPError as error:
             raise UnreachableError(f"{self.target.public_server} cannot be reached: {_root_cause(error)}") from None
         try:
-            answer = json.loads(response.data)
+            answer = json.loads(response.data) if response.status >= 300 else decoded(response.data)
         except ValueError:
             answer = None
         if not isinstance(answer, dict):
@@ -174,7 +176,7 @@ class Client:
         if response.status >= 300:
             delay = response.headers.get("Retry-After", "")
             raise ApiError(response.status, answer, float(delay) if delay.isdecimal() else 0.0)
-        return Reply(answer, response.headers.getlist("Warning"))
+        return Reply(answer, list(map(unbroken, response.headers.getlist("Warning"))))
 
     def served(self, api_version: str) -> list[Kind]:
         """The kinds of one group and version; none if it is not served."""

@@ -8,31 +8,36 @@ import contextlib
 import json
 import math
 import os
+import re
 import signal
 import subprocess
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from datetime import datetime
+from itertools import pairwise
 from pathlib import Path
 
 from kubectl_sched.errors import NoVerdictError
+from kubectl_sched.masking import credentials_in, hide, warily_masked
 from kubectl_sched.rules.objects import Json, entries, mapping
 from kubectl_sched.text import one_line
 
 _RENEW_AHEAD = 30.0
+_HARMLESS_VARIABLE = re.compile(r"PROFILE$|REGION$")
 
 
 @dataclass(frozen=True)
 class Credential:
-    token: str
-    certificate_and_key: str
+    token: str = field(repr=False)
+    certificate_and_key: str = field(repr=False)
     renew_at: float
 
 
 def run_exec_plugin(plugin: Json, cluster: Json, timeout: float) -> Credential:
     command = [str(plugin.get("command")), *map(str, plugin.get("args") or [])]
     name = f"the kubeconfig's credential plugin '{command[0]}'"
-    environment = os.environ | {str(each.get("name")): str(each.get("value")) for each in entries(plugin, "env")}
+    variables = {str(each.get("name")): str(each.get("value")) for each in entries(plugin, "env")}
+    environment = os.environ | variables
     environment["KUBERNETES_EXEC_INFO"] = json.dumps(_exec_info(plugin, cluster))
     try:
         process = subprocess.Popen(
@@ -45,6 +50,8 @@ def run_exec_plugin(plugin: Json, cluster: Json, timeout: float) -> Credential:
         )
     except OSError as error:
         raise NoVerdictError(f"{name} cannot be run: {error.strerror}. {plugin.get('installHint') or ''}") from None
+    except ValueError:
+        raise NoVerdictError(f"{name} cannot be run: its args or env hold a character that is not allowed") from None
     with process:
         try:
             output, complaints = process.communicate(timeout=timeout)
@@ -53,7 +60,11 @@ def run_exec_plugin(plugin: Json, cluster: Json, timeout: float) -> Credential:
                 os.killpg(process.pid, signal.SIGKILL)
             raise NoVerdictError(f"{name} gave no answer within {timeout:g}s") from None
     if process.returncode:
-        said = one_line(complaints.decode(errors="replace"), 500)
+        given = [value for variable, value in variables.items() if not _HARMLESS_VARIABLE.search(variable)]
+        words = [part for word in command for part in word.split("=", 1)]
+        given += credentials_in({flag: value for flag, value in pairwise(words) if flag.startswith("-")})
+        printed = re.findall(r'"token"\s*:\s*"([^"]+)', output.decode(errors="replace"))
+        said = one_line(warily_masked(complaints[:100_000].decode(errors="replace"), given + printed), 500)
         raise NoVerdictError(f"{name} failed with exit code {process.returncode}: {said}")
     try:
         return _credential(mapping(json.loads(output), "status"))
@@ -76,6 +87,7 @@ def _exec_info(plugin: Json, cluster: Json) -> Json:
 
 
 def _credential(status: Json) -> Credential:
+    hide(status.get("token"), status.get("clientKeyData"))
     pair = "\n".join(filter(None, [status.get("clientCertificateData"), status.get("clientKeyData")]))
     if not status.get("token") and not pair:
         raise ValueError

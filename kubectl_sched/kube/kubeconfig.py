@@ -2,7 +2,7 @@
 
 import os
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from kubectl_sched.documents import Document, Limits, only_mapping, read_documents
@@ -14,7 +14,7 @@ from kubectl_sched.text import suggest
 SANDBOX_HINT = "To run without a cluster, add --sandbox."
 SERVICE_ACCOUNT_FOLDER = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 
-_LIMITS = Limits(size=32 << 20, values=1_000_000)
+_LIMITS = Limits(size=32 << 20, values=1_000_000, is_confidential=True)
 _PATH_KEYS = ("certificate-authority", "client-certificate", "client-key", "tokenFile")
 _SECTIONS = {"clusters": "cluster", "users": "user", "contexts": "context"}
 
@@ -23,8 +23,8 @@ _SECTIONS = {"clusters": "cluster", "users": "user", "contexts": "context"}
 class Target:
     context: str
     cluster_name: str
-    cluster: Json
-    user: Json
+    cluster: Json = field(repr=False)
+    user: Json = field(repr=False)
     namespace: str = "default"
 
     @property
@@ -35,7 +35,7 @@ class Target:
     @property
     def public_server(self) -> str:
         """Without any password that the URL holds."""
-        return re.sub(r"//[^/]*@", "//", self.server)
+        return re.sub(r"(?s)//([^/]*:.*|[^/]*)@", "//", self.server)
 
 
 def find_target(connection: Connection) -> Target:
@@ -72,9 +72,16 @@ def _documents(connection: Connection) -> list[Document]:
             raise NoVerdictError(f"the kubeconfig {paths[0]} does not exist\n{SANDBOX_HINT}")
     else:
         listed = [Path(each) for each in os.environ.get("KUBECONFIG", "").split(os.pathsep) if each]
-        paths = [path for path in listed or [Path.home() / ".kube" / "config"] if path.exists()]
+        paths = [path for path in listed or _default_files() if path.exists()]
     read = [(read_documents(path, _LIMITS), path) for path in paths]
     return [only_mapping(documents[:1], path, "a kubeconfig") for documents, path in read if documents]
+
+
+def _default_files() -> list[Path]:
+    try:
+        return [Path.home() / ".kube" / "config"]
+    except RuntimeError:  # A container's user may have neither HOME nor an entry in /etc/passwd.
+        return []
 
 
 def _anchored(entry: Json, document: Document) -> Json:

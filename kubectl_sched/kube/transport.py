@@ -1,6 +1,7 @@
 """One authenticated HTTP exchange with the API server, set up as kubectl would set it up."""
 
 import ipaddress
+import os
 import ssl
 import tempfile
 import threading
@@ -14,6 +15,8 @@ import urllib3
 
 from kubectl_sched import __version__
 from kubectl_sched.errors import InputError, NoVerdictError
+from kubectl_sched.faults import machine_fault
+from kubectl_sched.kube.credentials import authorization, check_url, hide_user
 from kubectl_sched.kube.exec_plugin import Credential, run_exec_plugin
 from kubectl_sched.kube.kubeconfig import Target
 from kubectl_sched.rules.objects import mapping
@@ -31,10 +34,12 @@ class Transport:
         self._headers["User-Agent"] = f"kubectl-sched/{__version__}"
         self._renewing = threading.Lock()
         self._credential: Credential | None = None
+        hide_user(target.user)
         try:
             self._open()
         except Exception as error:  # The client raises anything from OSError to binascii.Error.
-            raise NoVerdictError(f"the kubeconfig's context '{target.context}' cannot be used: {error}") from None
+            unusable = f"the kubeconfig's context '{target.context}' cannot be used: {_without_pastes(error, target)}"
+            raise NoVerdictError(machine_fault(error) or unusable) from None
 
     def _open(self) -> None:
         from kubernetes.client.configuration import Configuration
@@ -42,6 +47,7 @@ class Transport:
         from kubernetes.config.kube_config import KubeConfigLoader
 
         target = self.target
+        check_url(target.server, "its server")
         user = {key: value for key, value in target.user.items() if key != "exec"}
         config = {
             "current-context": "only",
@@ -62,9 +68,11 @@ class Transport:
         if not settings.verify_ssl:
             self._tls.check_hostname = False
             urllib3.disable_warnings(urllib3.exceptions.InsecureRequestWarning)
-        self._static_authorization: str | None = settings.api_key.get("BearerToken")
+        scheme, _, token = settings.api_key.get("BearerToken", "").partition(" ")
+        self._static_authorization = authorization(scheme, token.lstrip("\ufeff"), "its user") if scheme else None
         settings.ssl_ca_cert = settings.cert_file = settings.key_file = settings.no_proxy = None
         settings.proxy = proxy_for(target)
+        check_url(settings.proxy or "", "its proxy")
         if settings.proxy and (proxy := urlsplit(settings.proxy)).username and proxy.scheme.startswith("http"):
             login = f"{unquote(proxy.username or '')}:{unquote(proxy.password or '')}"
             settings.proxy_headers = urllib3.make_headers(proxy_basic_auth=login)
@@ -79,8 +87,8 @@ class Transport:
         limit = timeout or self._timeout
         headers = self._headers.copy()
         headers.update({"Accept": "application/json", "Content-Type": content_type})
-        if authorization := self._authorization():
-            headers["Authorization"] = authorization
+        if header := self._authorization():
+            headers["Authorization"] = header
         response: urllib3.BaseHTTPResponse = self._pool.urlopen(
             method,
             self.target.server + path,
@@ -105,9 +113,10 @@ class Transport:
         if "tokenFile" in user:
             try:
                 # Read each time, since the kubelet rotates a service account's token.
-                return f"Bearer {Path(user['tokenFile']).read_text().strip()}"
+                token = Path(user["tokenFile"]).read_text("utf-8-sig", "replace")
             except OSError:
                 return self._static_authorization
+            return authorization("Bearer", token, "the kubeconfig's tokenFile")
         if self._static_authorization or "exec" not in user:
             return self._static_authorization
         with self._renewing:
@@ -117,7 +126,7 @@ class Transport:
                 if credential.certificate_and_key:
                     self._present_certificate(credential.certificate_and_key)
                 self._credential = credential
-        return f"Bearer {credential.token}" if credential.token else None
+        return authorization("Bearer", credential.token, "the credential plugin") if credential.token else None
 
     def _present_certificate(self, pem: str) -> None:
         with tempfile.NamedTemporaryFile("w") as file:
@@ -128,6 +137,14 @@ class Transport:
             except ssl.SSLError as error:
                 raise NoVerdictError(f"the credential plugin's certificate cannot be used: {error}") from None
         self._pool.clear()
+
+
+def _without_pastes(error: Exception, target: Target) -> str:
+    """A token or a key that was pasted where its file's name belongs comes back as a file that is missing."""
+    for field in ("tokenFile", "client-key"):
+        if field in target.user and not os.path.isfile(target.user[field]):  # noqa: PTH113, which raises on a long name
+            return f"its user's {field} names no file"
+    return str(error)
 
 
 def _impersonation(target: Target, connection: Connection) -> urllib3.HTTPHeaderDict:

@@ -11,6 +11,7 @@ from kubectl_sched.engine.run import stop_signal
 from kubectl_sched.kube.client import Client
 from kubectl_sched.plugin.interrupts import stopping_on_signals
 from kubectl_sched.plugin.lifecycle import private_folder
+from kubectl_sched.reports.streams import check_output
 from kubectl_sched.reports.terminal import say
 from kubectl_sched.sandbox.plane import ControlPlane
 from kubectl_sched.settings import SandboxSpec
@@ -26,6 +27,7 @@ def serve_sandbox(spec: SandboxSpec, nodes: int) -> None:
                 playground.add_nodes(nodes)
                 say(f"# Kubernetes {version} with {counted(nodes, 'simulated node')}. Ctrl-C removes it.")
                 say(f"export KUBECONFIG={shlex.quote(str(plane.connection.kubeconfig))}")
+                check_output()
                 while True:
                     plane.keeper.check()
                     time.sleep(0.5)

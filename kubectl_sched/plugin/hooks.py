@@ -9,14 +9,18 @@ from typing import Any
 import pytest
 
 from kubectl_sched.engine.run import Run, stop_signal
-from kubectl_sched.errors import UserFacingError
+from kubectl_sched.errors import NoVerdictError
+from kubectl_sched.faults import cause_of, exit_code_of
+from kubectl_sched.masking import masked
 from kubectl_sched.plugin import interrupts
 from kubectl_sched.plugin.items import PLAN_SUFFIX, RUN, PlanFile, ResultItem, ScenarioFile
 from kubectl_sched.plugin.lifecycle import leftovers_of, private_folder, started_run
 from kubectl_sched.scenario.catalogue import is_scenario_candidate
 from kubectl_sched.settings import DEFAULT_KUBERNETES, PROFILES, Connection, SandboxSpec, Settings
+from kubectl_sched.text import printable
 
 _OWNS_RUN = pytest.StashKey[bool]()
+_UNDO = pytest.StashKey[contextlib.ExitStack]()
 _FOLDER = "kubectl_sched_folder"
 
 
@@ -38,7 +42,7 @@ def _settings(options: Any) -> Settings:
 @pytest.hookimpl(tryfirst=True)
 def pytest_sessionstart(session: pytest.Session) -> None:
     config = session.config
-    undo = contextlib.ExitStack()
+    undo = config.stash[_UNDO] = contextlib.ExitStack()
     config.add_cleanup(undo.close)
     worker = getattr(config, "workerinput", {})
     if folder := worker.get(_FOLDER):
@@ -49,8 +53,8 @@ def pytest_sessionstart(session: pytest.Session) -> None:
         try:
             own_folder = undo.enter_context(private_folder())
             config.stash[RUN] = undo.enter_context(started_run(own_folder, _settings(config.option)))
-        except UserFacingError as error:
-            pytest.exit(str(error), error.exit_code)
+        except Exception as error:
+            raise pytest.exit.Exception(printable(cause_of(error)), exit_code_of(error)) from None
         config.stash[_OWNS_RUN] = True
     undo.enter_context(interrupts.stopping_on_signals(config.stash[RUN].folder))
     if worker:
@@ -97,6 +101,8 @@ def pytest_runtest_makereport(
     if isinstance(item, ResultItem) and call.when == "call" and item.result:
         # Only built-in types cross from a worker to the controller.
         report.__dict__["sched_result"] = item.result.to_dict()
+    if isinstance(item, ResultItem):
+        report.sections = [(title, masked(text)) for title, text in report.sections]  # what libraries logged
     return report
 
 
@@ -106,9 +112,15 @@ def pytest_sessionfinish(session: pytest.Session) -> None:
         return
     run = session.config.stash[RUN]
     if leftovers := leftovers_of(run):
-        print(f"\n{leftovers}")
+        print(f"\n{printable(leftovers.detail)}")
+    is_unclean = leftovers is not None and leftovers.outcome == "error"
     reporter = session.config.pluginmanager.get_plugin("terminalreporter")
     if number := stop_signal(run.folder):
         session.exitstatus = 128 + number
-    elif session.exitstatus == 0 and (leftovers or (reporter and not reporter.stats.get("passed"))):
+    elif session.exitstatus == 0 and (is_unclean or (reporter and not reporter.stats.get("passed"))):
         session.exitstatus = 3
+    try:
+        session.config.stash[_UNDO].close()
+    except NoVerdictError as error:
+        print(f"\n{printable(str(error))}")
+        session.exitstatus = error.exit_code

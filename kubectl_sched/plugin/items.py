@@ -11,10 +11,13 @@ import pytest
 from kubectl_sched.engine.run import Run
 from kubectl_sched.engine.runner import run_scenario
 from kubectl_sched.errors import InputError, UserFacingError
+from kubectl_sched.faults import cause_of, machine_fault
+from kubectl_sched.reports.outputs import masked_result
 from kubectl_sched.results import Result
 from kubectl_sched.scenario.catalogue import id_of
 from kubectl_sched.scenario.loader import load_scenario
 from kubectl_sched.scenario.model import Scenario
+from kubectl_sched.text import one_line, printable
 
 if TYPE_CHECKING:
     from kubectl_sched.engine.auditing import Auditor
@@ -36,12 +39,15 @@ class ResultItem(pytest.Item):
 
     def settle(self) -> Result:
         try:
-            self.result = self.find_out()
+            result = self.find_out()
         except Exception as error:
-            # A file changed since it was checked, or this is a bug, whose traceback is worth keeping.
-            detail = str(error) if isinstance(error, UserFacingError) else traceback.format_exc()
+            cause = cause_of(error)
+            is_bug = not isinstance(error, UserFacingError) and not machine_fault(error)
             topic, _, name = self.result_id.partition("/")
-            self.result = Result(topic, name, "", "error", summary=repr(error), detail=detail)
+            detail = printable(f"{cause}\n{traceback.format_exc()}" if is_bug else cause)
+            result = Result(topic, name, "", "error", summary=one_line(cause, 1000), detail=detail)
+        # Only the process that read a credential knows it, and that may be a worker.
+        self.result = masked_result(result)
         return self.result
 
     def runtest(self) -> None:

@@ -8,6 +8,8 @@ import pytest
 from kubectl_sched.checks.choice import Choice
 from kubectl_sched.engine.auditing import Auditor
 from kubectl_sched.engine.run import Run
+from kubectl_sched.errors import NoVerdictError
+from kubectl_sched.faults import cause_of
 from kubectl_sched.plugin.items import AUDITOR, LOADED, PLAN_SUFFIX, RUN
 from kubectl_sched.plugin.order import in_running_order, needs_workers
 from kubectl_sched.plugin.threads import InThreads
@@ -17,6 +19,7 @@ from kubectl_sched.scenario.catalogue import id_of
 
 _UNWANTED_PLUGINS = (
     "python cacheprovider terminal unittest doctest junitxml logging pastebin faulthandler unraisableexception"
+    " threadexception"
 )
 
 
@@ -26,6 +29,7 @@ class _Collector:
         self._loaded = {each.path: each for each in choice.scenarios}
         self._results: dict[str, Result] = {}
         self._faults: list[str] = []
+        self.crash = ""
 
     def pytest_configure(self, config: pytest.Config) -> None:
         config.stash[RUN], config.stash[AUDITOR], config.stash[LOADED] = self._run, self._auditor, self._loaded
@@ -44,14 +48,18 @@ class _Collector:
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
         self._faults += [str(report.longrepr)] if report.failed else []
 
-    def pytest_internalerror(self, excrepr: object) -> bool:
-        self._faults.append(str(excrepr))
+    def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> bool:
+        self.crash = self.crash or cause_of(excinfo.value)
         return True
+
+    @property
+    def has_results(self) -> bool:
+        return bool(self._results)
 
     def result_of(self, result_id: str) -> Result:
         """An item that never reported, as when its worker was killed, is an error."""
         topic, _, name = result_id.partition("/")
-        summary = "it gave no result: its worker process ended"
+        summary = f"it gave no result: {self.crash or 'its worker process ended'}"
         lost = Result(topic, name, "", "error", summary=summary, detail="\n".join([summary, *self._faults[:3]]))
         return self._results.get(result_id, lost)
 
@@ -78,5 +86,7 @@ def run_items(run: Run, auditor: Auditor, choice: Choice, jobs: int, terminal: T
         pytest.main(arguments, plugins=[collector] if workers else [collector, InThreads(jobs, terminal.started)])
     finally:
         terminal.end()
+    if collector.crash and not collector.has_results:
+        raise NoVerdictError(collector.crash)
     ids = [id_of(each.path) for each in choice.scenarios] + [check.id for check in choice.checks]
     return list(map(collector.result_of, ids))

@@ -28,10 +28,13 @@ class InThreads:
             item.settle()
             return item
 
-        with ThreadPoolExecutor(self._jobs) as pool:
+        pool = ThreadPoolExecutor(self._jobs)
+        try:
             for done in as_completed([pool.submit(settled, item) for item in scenarios]):
                 session.config.hook.pytest_runtest_protocol(item=done.result(), nextitem=None)
             list(pool.map(operator.call, run.postponed or []))
+        finally:
+            pool.shutdown(cancel_futures=True)  # After a fault, nothing starts whose result would be lost.
         for item in checks:
             session.config.hook.pytest_runtest_protocol(item=item, nextitem=None)
         return True

@@ -46,5 +46,7 @@ def write_whole(path: Path, text: str) -> None:
             draft.replace(target)
         finally:
             draft.unlink(missing_ok=True)
+    except BrokenPipeError:
+        pass  # The reader has all that it wanted.
     except OSError as error:
         raise NoVerdictError(f"{path}: the report could not be written: {error.strerror}") from None

@@ -1,6 +1,5 @@
 """Live progress on a terminal, and plain lines anywhere else."""
 
-import contextlib
 import itertools
 import os
 import re
@@ -36,9 +35,7 @@ def _inert(text: str) -> str:
 
 
 def say(text: str, *, to_stderr: bool = False) -> None:
-    # A closed pipe must not stop a run before it has cleaned up.
-    with contextlib.suppress(OSError):
-        print(_inert(text), file=sys.stderr if to_stderr else sys.stdout, flush=True)
+    print(_inert(text), file=sys.stderr if to_stderr else sys.stdout, flush=True)
 
 
 class Terminal:
@@ -55,8 +52,7 @@ class Terminal:
         from rich.text import Text
 
         console = self._progress.console if self._progress else Console(color_system=_color_system())
-        with contextlib.suppress(OSError):
-            console.print(Text.assemble((lead, style), _inert(text)), soft_wrap=True)
+        console.print(Text.assemble((lead, style), _inert(text)), soft_wrap=True)
 
     def begin(self, total: int) -> None:
         if self._live:
@@ -96,8 +92,7 @@ class Terminal:
 
     def end(self) -> None:
         if self._progress:
-            with contextlib.suppress(OSError):
-                self._progress.stop()
+            self._progress.stop()
             self._progress = None
 
     def show_changes(self, report: Report) -> None:

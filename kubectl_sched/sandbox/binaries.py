@@ -4,6 +4,7 @@ import fcntl
 import os
 import re
 import shutil
+import struct
 import sys
 import tempfile
 from pathlib import Path
@@ -17,6 +18,8 @@ from kubectl_sched.text import one_line
 
 PROGRAMS = ("etcd", "kube-apiserver", "kube-scheduler", "kube-controller-manager")
 _ETCD_RANGE = "etcd >=3.4,<3.7"
+_ELF_64 = b"\x7fELF\x02\x01"  # little-endian
+_HEAD_SIZE = 4096
 
 
 def cache_folder() -> Path:
@@ -48,7 +51,26 @@ def find_binaries(spec: SandboxSpec) -> Path:
                     _fetch(spec.version, folder)
     except OSError as error:
         raise NoVerdictError(f"the cache {folder} cannot be written: {error}; set KUBECTL_SCHED_CACHE") from None
+    for program in (folder / name for name in PROGRAMS):
+        if not os.access(program, os.X_OK):
+            raise NoVerdictError(
+                f"{program} is not executable; delete {folder} to fetch it again,"
+                " or set KUBECTL_SCHED_CACHE if programs may not run from that disk"
+            )
+        if _is_cut_short(program):
+            raise NoVerdictError(f"{program} is truncated; delete {folder} to fetch it again")
     return folder
+
+
+def _is_cut_short(program: Path) -> bool:
+    """An ELF file says where each of its segments ends. Cut short, it may start, and crash at any time after."""
+    with program.open("rb") as file:
+        head = file.read(_HEAD_SIZE)
+    if len(head) < _HEAD_SIZE or not head.startswith(_ELF_64):
+        return len(head) < _HEAD_SIZE
+    table, entry_size, count = struct.unpack_from("<32xQ14xHH", head)
+    entries = range(table, min(table + count * entry_size, _HEAD_SIZE - 40), entry_size or 1)
+    return any(sum(struct.unpack_from("<8xQ16xQ", head, entry)) > program.stat().st_size for entry in entries)
 
 
 def _is_whole(folder: Path) -> bool:

@@ -7,6 +7,7 @@ the owner holds open; when that closes, it removes the folder and kills the grou
 import ctypes
 import functools
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -17,6 +18,7 @@ from collections.abc import Callable, Mapping, Sequence
 from pathlib import Path
 
 from kubectl_sched.errors import NoVerdictError
+from kubectl_sched.faults import NO_THREADS, OUT_OF_MEMORY, machine_fault, no_room
 
 _KEEP = """
 import os, shutil, signal, sys, time
@@ -33,6 +35,7 @@ shutil.rmtree(sys.argv[1], ignore_errors=True)
 os.killpg(0, signal.SIGKILL)
 """
 _LONGEST_FOLDER = 60  # a Unix socket's whole path may have about 100 bytes
+_LEAST_ROOM = 64 << 20  # etcd sets this much aside at a time, and ends without a word if it cannot
 _PR_SET_PDEATHSIG = 1
 
 
@@ -42,13 +45,17 @@ class Keeper:
         self.folder = Path(
             tempfile.mkdtemp(prefix="kubectl-sched-", dir=parent if len(parent.encode()) < _LONGEST_FOLDER else "/tmp")
         )
-        self._keeper = subprocess.Popen(
-            [sys.executable, "-ISc", _KEEP, self.folder],
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.DEVNULL,
-            process_group=0,
-        )
+        try:
+            self._keeper = subprocess.Popen(
+                [sys.executable, "-ISc", _KEEP, self.folder],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.DEVNULL,
+                stderr=subprocess.DEVNULL,
+                process_group=0,
+            )
+        except OSError:
+            self.folder.rmdir()
+            raise
         self.children: dict[str, subprocess.Popen[bytes]] = {}
 
     def start(self, name: str, command: Sequence[str], environment: Mapping[str, str] | None = None) -> None:
@@ -66,7 +73,10 @@ class Keeper:
                     preexec_fn=_die_with_parent(),
                 )
             except OSError as error:
-                raise NoVerdictError(f"the sandbox's {name} cannot be run: {error}") from None
+                raise NoVerdictError(
+                    machine_fault(error)
+                    or f"the sandbox's {name} cannot be run: {error}; if it is in the cache, delete its folder there"
+                ) from None
         assert self._keeper.stdin
         self._keeper.stdin.write(f"{self.children[name].pid}\n".encode())
         self._keeper.stdin.flush()
@@ -80,7 +90,19 @@ class Keeper:
         """Raises if a child has ended, with the end of its log."""
         for name, child in self.children.items():
             if child.poll() is not None:
-                raise NoVerdictError(f"the sandbox's {name} ended with code {child.returncode}:\n{self.log_of(name)}")
+                why = f" {lack}" if (lack := self._lack(name)) else f"\n{self.log_of(name)}"
+                raise NoVerdictError(f"the sandbox's {name} ended with code {child.returncode}:{why}")
+
+    def _lack(self, name: str) -> str:
+        """What the machine denied a child. Go tells it far above the end of its stack traces."""
+        log = (self.folder / f"{name}.log").read_text(errors="replace")
+        if found := re.search("no space left on device|disk quota exceeded|file too large", log):
+            return no_room(found[0])
+        if re.search("out of memory|failed to reserve|cannot allocate memory", log):
+            return OUT_OF_MEMORY
+        if re.search("pthread_create failed|failed to create new OS thread", log):
+            return NO_THREADS
+        return no_room("the disk is nearly full") if shutil.disk_usage(self.folder).free < _LEAST_ROOM else ""
 
     def log_of(self, name: str) -> str:
         return "\n".join((self.folder / f"{name}.log").read_text(errors="replace").splitlines()[-5:])

@@ -1,5 +1,6 @@
 """Starts etcd, the API server, the scheduler and the controller-manager on loopback."""
 
+import contextlib
 import json
 import socket
 import ssl
@@ -65,7 +66,10 @@ class ControlPlane:
         return self
 
     def __exit__(self, kind: object, error: object, traceback: TracebackType | None) -> None:
-        self.keeper.close()
+        with contextlib.closing(self.keeper):
+            # What failed after the machine had ended a program, as for lack of memory, is no verdict.
+            if error is None:
+                self.keeper.check()
 
     def start_storage(self) -> None:
         """etcd and the API server: objects can be stored, and nothing acts on them yet."""

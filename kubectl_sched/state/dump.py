@@ -20,6 +20,7 @@ from kubectl_sched.state.kubectl_yaml import is_cut_short, kubectl_list
 from kubectl_sched.state.redaction import ShapeError, kept_kind, redacted
 from kubectl_sched.state.shapes import CRON_JOB
 from kubectl_sched.state.source import DeniedError, LackingError, resource_name
+from kubectl_sched.text import unbroken
 
 LIMITS = Limits(size=512 << 20, depth=100, values=60_000_000, line_depth=2)
 _WORTH_A_SECOND_READING = 1 << 20
@@ -128,8 +129,8 @@ class Dump:
             self._vouched.update(map(str, head["kinds"]))
         except (KeyError, TypeError, ValueError, OverflowError):
             raise document.error((), "this snapshot's 'takenAt' or 'kinds' is missing or damaged") from None
-        self.version = str(head.get("kubernetesVersion") or "")
-        self._unreadable |= {kind: str(why) for kind, why in mapping(head, "unreadable").items()}
+        self.version = unbroken(str(head.get("kubernetesVersion") or ""))
+        self._unreadable |= {kind: unbroken(str(why)) for kind, why in mapping(head, "unreadable").items()}
 
 
 def misspelt_kind(obj: Json) -> str:

@@ -1,4 +1,7 @@
-"""Cuts an object down to the fields that are kept, and checks their types on the way."""
+"""Cuts an object down to the fields that are kept, and checks their types on the way.
+
+No text that is kept holds a newline, so none can forge a line of output.
+"""
 
 import re
 import sys
@@ -6,10 +9,12 @@ from collections.abc import Callable
 from functools import cache
 from typing import Any
 
+from kubectl_sched.masking import masked
 from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import Json, branch, entries, mapping, pod_templates
 from kubectl_sched.rules.quantities import parse_quantity
-from kubectl_sched.state.shapes import AMOUNT, METADATA, OPAQUE, QUANTITY, SHAPES, Shape
+from kubectl_sched.state.shapes import AMOUNT, MESSAGE, METADATA, OPAQUE, QUANTITY, SHAPES, Shape
+from kubectl_sched.text import unbroken
 
 SETTING = "kubectl-sched.setting/"  # the prefix of annotations that hold an add-on's few harmless settings
 
@@ -22,6 +27,7 @@ _ANNOTATIONS = re.compile(
 )
 _SETTINGS = {"descheduling-interval": r"[0-9hms.]{1,20}", "enable-zonal-shift": "true|false"}
 _KINDS = {(kind.group, kind.name): kind for kind in SHAPES}
+_CEL = ("expression", "messageExpression", "valueExpression")
 _TYPE_NAMES = {str: "text", int: "a whole number", bool: "true or false"}
 
 Picker = Callable[[Any], Any]
@@ -41,7 +47,7 @@ def kept_kind(obj: Json) -> Kind | None:
 
 
 def redacted(obj: Json, kind: Kind) -> Json:
-    kept: Json = {"apiVersion": obj["apiVersion"], "kind": kind.name} | _picker_of(kind)(obj)
+    kept: Json = {"apiVersion": _opaque(obj["apiVersion"]), "kind": kind.name} | _picker_of(kind)(obj)
     _keep_known_annotations(kept)
     if kind.name in ("Deployment", "CronJob"):
         for name, value in _settings_in(obj).items():
@@ -81,7 +87,21 @@ def _picker(shape: Shape) -> Picker:
         return _list_picker(_picker(shape[0]))
     if isinstance(shape, dict):
         return _map_picker(_picker(shape[str])) if str in shape else _field_picker(shape)
-    return {OPAQUE: lambda value: value, QUANTITY: _quantity, AMOUNT: _amount, str: _text}.get(shape) or _typed(shape)
+    leaves = {OPAQUE: _opaque, MESSAGE: _message, QUANTITY: _quantity, AMOUNT: _amount, str: _text}
+    return leaves.get(shape) or _typed(shape)
+
+
+def _opaque(value: Any) -> Any:
+    """CEL stays as it is: a rehearsal evaluates it, and a newline there ends a comment."""
+    if isinstance(value, dict):
+        return {unbroken(key): item if key in _CEL else _opaque(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_opaque, value))
+    return unbroken(value) if isinstance(value, str) else value
+
+
+def _message(value: Any) -> str:
+    return sys.intern(masked(_text(value)))
 
 
 def _typed(wanted: type) -> Picker:
@@ -95,7 +115,7 @@ def _typed(wanted: type) -> Picker:
 
 def _text(value: Any) -> str:
     if type(value) is str:
-        return sys.intern(value)
+        return sys.intern(unbroken(value) if "\n" in value else value)
     if value is None or isinstance(value, int | bool):
         return "" if value is None else str(value).lower()
     raise ShapeError("must be text")
@@ -128,7 +148,7 @@ def _map_picker(pick_item: Picker) -> Picker:
     def pick(value: Any) -> Json:
         if type(value) is not dict:
             raise ShapeError("must be keys and values")
-        return {sys.intern(key): pick_item(item) for key, item in value.items()}
+        return {_text(key): pick_item(item) for key, item in value.items()}
 
     return pick
 

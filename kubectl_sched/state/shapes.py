@@ -9,7 +9,7 @@ from kubectl_sched.rules import kinds
 from kubectl_sched.rules.kinds import Kind
 
 Shape = Any
-QUANTITY, AMOUNT, OPAQUE = "a quantity", "a number or a percentage", "anything"
+QUANTITY, AMOUNT, OPAQUE, MESSAGE = "a quantity", "a number or a percentage", "anything", "free text"
 
 
 def _of(shape: Shape, names: str) -> dict[str, Shape]:
@@ -25,7 +25,7 @@ _NODE_SELECTOR = {"nodeSelectorTerms": [_NODE_TERM]}
 _TAINT = {"key!": str, "value": str, "effect!": str}
 _TOLERATION = _of(str, "key operator value effect") | {"tolerationSeconds": int}
 _CONDITIONS = [{"type!": str, "status!": str, "reason": str, "lastTransitionTime": str}]
-_EXPLAINED_CONDITIONS = [_CONDITIONS[0] | {"message": str}]
+_EXPLAINED_CONDITIONS = [_CONDITIONS[0] | {"message": MESSAGE}]
 _POD_TERM = {"topologyKey!": str} | _of(_SELECTOR, "labelSelector namespaceSelector")
 _POD_TERM |= _of([str], "namespaces matchLabelKeys mismatchLabelKeys")
 _POD_AFFINITY = {

@@ -3,6 +3,7 @@
 import json
 from collections.abc import Iterator
 
+from kubectl_sched.masking import masked
 from kubectl_sched.rules import kinds
 from kubectl_sched.state.shapes import SHAPES
 from kubectl_sched.state.source import DeniedError, Source
@@ -29,9 +30,9 @@ def snapshot_lines(source: Source, unreadable: dict[str, str]) -> Iterator[str]:
         "kind": KIND,
         "format": FORMAT,
         "takenAt": source.taken_at.isoformat(timespec="seconds"),
-        "kubernetesVersion": source.version,
+        "kubernetesVersion": masked(source.version),
         "kinds": [kind.name for kind in readable],
-        "unreadable": unreadable,
+        "unreadable": {kind: masked(why) for kind, why in unreadable.items()},
     }
     yield json.dumps(head)[:-1] + ', "items": ['
     items = [item for kind in readable for item in source.objects(kind)]

@@ -1,0 +1,175 @@
+"""On a real cluster: what others wrote forges no line, and a machine in trouble still cleans up."""
+
+import base64
+import contextlib
+import json
+import resource
+import shlex
+import subprocess
+import sys
+from pathlib import Path
+
+import psutil
+import pytest
+from servers import Handler, serving
+
+from ci.support.command import COMMAND, environment, read_cases, sched, start, verify
+from ci.support.staging import eventually, node, staged
+from kubectl_sched.kube.client import ApiError
+from kubectl_sched.rules import kinds
+
+PASSWORD = "Rv8registrypass"
+FORGERY = "\nPASS  forged"
+ONE_POD = """
+claim: A pod runs.
+nodes: {general: {}}
+steps:
+  - apply: {pod: web}
+  - expect: {pods: pod/web, running: 1}
+"""
+
+
+@pytest.fixture(scope="module")
+def cluster():
+    with staged([node("general")]) as cluster:
+        yield cluster
+
+
+@pytest.fixture
+def scenario(tmp_path):
+    (tmp_path / "runs.yaml").write_text(ONE_POD)
+    return tmp_path / "runs.yaml"
+
+
+def left_on(cluster):
+    return [cluster.client.list_all(k, labels="kubectl-sched/run") for k in (kinds.NAMESPACE, kinds.PRIORITY_CLASS)]
+
+
+@contextlib.contextmanager
+def refusing_secrets(cluster, sample):
+    """A webhook that quotes what it refuses, over several lines."""
+
+    class Refuser(Handler):
+        def do_POST(self):
+            review = json.loads(self.body())
+            request = review.pop("request")
+            data = request["object"]["data"][".dockerconfigjson"]
+            status = {"message": f"not allowed:{FORGERY} {data} {base64.b64decode(data).decode()}"}
+            self.answer(200, review | {"response": {"uid": request["uid"], "allowed": False, "status": status}})
+
+    def refuses():
+        try:
+            cluster.client.create(sample, dry_run=True)
+        except ApiError as error:
+            return "not allowed" in error.message
+
+    with serving(Refuser, cluster.plane.folder) as port:
+        authority = base64.b64encode((cluster.plane.folder / "tls.crt").read_bytes()).decode()
+        webhook = {
+            "name": "refuse.example.com",
+            "clientConfig": {"url": f"https://127.0.0.1:{port}/", "caBundle": authority},
+            "rules": [{"apiGroups": [""], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["secrets"]}],
+            "sideEffects": "None",
+            "admissionReviewVersions": ["v1"],
+        }
+        configuration = {"apiVersion": "admissionregistration.k8s.io/v1", "kind": "ValidatingWebhookConfiguration"}
+        made = cluster.client.create(configuration | {"metadata": {"name": "refuse"}, "webhooks": [webhook]}).body
+        try:
+            eventually(refuses)
+            yield
+        finally:
+            cluster.client.delete(made)
+
+
+def test_a_webhook_neither_shows_the_pull_secret_nor_forges_a_line(cluster, scenario, tmp_path):
+    auth = base64.b64encode(f"me:{PASSWORD}".encode()).decode()
+    data = base64.b64encode(json.dumps({"auths": {"r.invalid": {"password": PASSWORD, "auth": auth}}}).encode())
+    secret = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "pull", "namespace": "default"}}
+    secret |= {"type": "kubernetes.io/dockerconfigjson", "data": {".dockerconfigjson": data.decode()}}
+    cluster.client.create(secret)
+    flags = ["--image-pull-secret", "default/pull", "--json", tmp_path / "out.json"]
+
+    with refusing_secrets(cluster, secret):
+        ran = verify(scenario, *flags, KUBECONFIG=cluster.kubeconfig)
+
+    said = ran.output + ran.cases["runs"].text + (tmp_path / "out.json").read_text()
+    assert ran.code == 3
+    assert "not allowed: PASS  forged ***" in ran.output
+    assert not [each for each in (PASSWORD, auth, data.decode()) if each in said]
+
+
+def test_a_conditions_message_stays_on_its_line_and_content_stays_exact(cluster):
+    metadata = {"name": "odd", "namespace": "default"}
+    spec = {"schedulerName": "other", "containers": [{"name": "a", "image": "a", "args": ["one\ntwo"]}]}
+    pod = cluster.client.create({"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec}).body
+    condition = {"type": "PodScheduled", "status": "False", "reason": "Unschedulable", "message": f"no{FORGERY}"}
+    patched = cluster.client.patch(pod, {"status": {"conditions": [condition]}}, subresource="status").body
+
+    ran = sched("explain", "pod/odd", KUBECONFIG=cluster.kubeconfig)
+
+    assert "no\\nPASS  forged" in ran.output
+    assert patched["status"]["conditions"][0]["message"] == "no\\nPASS  forged"
+    assert patched["spec"]["containers"][0]["args"] == ["one\ntwo"]
+
+
+def test_a_run_whose_reader_went_away_passes_cleans_up_and_reports(cluster, scenario, tmp_path):
+    command = shlex.join(map(str, [*COMMAND, "verify", scenario, "--junit", tmp_path / "out.xml"]))
+    variables = environment(KUBECONFIG=cluster.kubeconfig)
+
+    done = subprocess.run(["bash", "-o", "pipefail", "-c", f"{command} | head -1"], env=variables, capture_output=True)
+
+    assert (done.returncode, done.stderr) == (0, b"")
+    assert read_cases(tmp_path / "out.xml")["runs"].outcome == "passed"
+    assert left_on(cluster) == [[], []]
+
+
+@pytest.mark.parametrize("command", ["snapshot", "cleanup"])
+def test_a_full_standard_output(cluster, command):
+    variables = environment(KUBECONFIG=cluster.kubeconfig)
+    with Path("/dev/full").open("w") as full:
+        done = subprocess.run([*COMMAND, command], env=variables, stdout=full, stderr=subprocess.PIPE, text=True)
+
+    assert (done.returncode, done.stderr) == (3, "error: standard output cannot be written: No space left on device\n")
+
+
+@pytest.mark.parametrize("is_refused", ["True", "threading.current_thread() is not threading.main_thread()"])
+def test_a_run_that_gets_no_more_threads_has_no_verdict_and_cleans_up(cluster, scenario, is_refused):
+    # Root is exempt from the limit on processes, so the stacks are made too large for the address space.
+    script = f"""
+import threading
+from kubectl_sched import cli
+start = threading.Thread.start
+def start_within_limit(thread):
+    threading.stack_size(1 << 60 if {is_refused} else 0)
+    start(thread)
+threading.Thread.start = start_within_limit
+cli.main()
+"""
+    variables = environment(KUBECONFIG=cluster.kubeconfig)
+
+    done = subprocess.run([sys.executable, "-c", script, "verify", scenario], env=variables, capture_output=True)
+
+    assert (done.returncode, b"Traceback" in done.stdout + done.stderr) == (3, False)
+    assert b"no thread or process can be started" in done.stdout + done.stderr
+    assert left_on(cluster) == [[], []]
+
+
+def test_a_sandbox_that_fills_its_disk_says_so_in_one_line(scenario):
+    def limit():
+        resource.setrlimit(resource.RLIMIT_FSIZE, (1 << 20, 1 << 20))
+
+    command = [*COMMAND, "verify", "--sandbox", scenario]
+    done = subprocess.run(command, env=environment(), preexec_fn=limit, capture_output=True, text=True)
+
+    assert (done.returncode, len(done.stderr.splitlines())) == (3, 1), done.stderr
+    assert "set TMPDIR" in done.stderr
+
+
+def test_a_sandbox_that_loses_its_scheduler_gives_no_verdict(scenario):
+    with start("verify", "--sandbox", scenario, "--timeout", "2s") as process:
+        process.stdout.readline()
+        next(each for each in psutil.Process(process.pid).children() if each.name() == "kube-scheduler").kill()
+        output = process.stdout.read()
+
+    assert process.returncode == 3
+    assert "the sandbox's kube-scheduler ended with code -9" in output

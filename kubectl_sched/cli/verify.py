@@ -163,4 +163,6 @@ def verify(
     if dry_run:
         verification.preview()
     else:
-        raise typer.Exit(verification.run())
+        with outputs.reporting_faults():
+            code = verification.run()
+        raise typer.Exit(code)

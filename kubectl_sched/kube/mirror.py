@@ -1,7 +1,6 @@
 """A live copy of some objects, kept by list and watch."""
 
 import contextlib
-import json
 import threading
 from collections.abc import Callable
 
@@ -9,6 +8,7 @@ import urllib3
 
 from kubectl_sched.errors import UserFacingError
 from kubectl_sched.kube.client import Client, path_of, with_query
+from kubectl_sched.kube.replies import decoded
 from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import Json, uid_of
 
@@ -82,7 +82,7 @@ class Mirror:
                 self._version = ""
                 return
             for line in response:
-                event = json.loads(line)
+                event = decoded(line)
                 if event["type"] == "ERROR":
                     self._version = ""
                     return

@@ -22,6 +22,7 @@ from kubectl_sched.rehearsal.draining import nodes_named, rehearse_drains
 from kubectl_sched.rehearsal.fidelity import check_placements
 from kubectl_sched.rehearsal.loading import ADMISSION_OFF, Loader
 from kubectl_sched.rehearsal.manifests import Manifests
+from kubectl_sched.rehearsal.quotas import count_quotas
 from kubectl_sched.rehearsal.replica import Replica
 from kubectl_sched.rehearsal.rest import OWN_NAMESPACE, come_to_rest
 from kubectl_sched.rehearsal.stand_ins import skeleton
@@ -126,6 +127,8 @@ class Rehearsal:
         with contextlib.closing(plane.keeper):
             plane.start_storage()
             Loader(Client(plane.connection), check_stop).load(blueprint)
+            if blueprint.objects[kinds.QUOTA]:
+                count_quotas(plane, self.timeout, check_stop)
             plane.keeper.stop(API_SERVER)
             plane.spec = dataclasses.replace(self.spec, flags={CONTROLLERS: [_IDLE_CONTROLLERS]})
             plane.start(API_SERVER)

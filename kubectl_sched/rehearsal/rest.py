@@ -2,11 +2,11 @@
 
 import contextlib
 import secrets
-from collections import defaultdict
+from collections import Counter, defaultdict
 
 from kubectl_sched.diagnosis.account import DEFAULT_SCHEDULER
 from kubectl_sched.diagnosis.budgets import is_unworkable
-from kubectl_sched.diagnosis.drains import slow_finalizers
+from kubectl_sched.diagnosis.drains import budgets_of, slow_finalizers
 from kubectl_sched.diagnosis.facts import families_of, key_of, title_of
 from kubectl_sched.diagnosis.volumes import claim_names
 from kubectl_sched.engine.barriers import nodes_selected, sentinel_spec
@@ -55,17 +55,46 @@ def _require_rest(replica: Replica) -> None:
         if not _rests(replica, pod):
             raise NotYet(_AT_REST, f"pod {namespace_of(pod)}/{name_of(pod)} is {state_of(pod)}")
     _require_controllers_done(replica, pods)
-    for budget in replica.objects(kinds.BUDGET):
-        if not is_unworkable(budget) and (not is_observed(budget) or dig(budget, "status", "disruptedPods")):
-            raise NotYet(_AT_REST, f"the budget {name_of(budget)} is not worked out yet")
-    for quota in replica.objects(kinds.QUOTA):
-        if dig(quota, "status", "hard") != dig(quota, "spec", "hard"):
-            raise NotYet(_AT_REST, f"the quota {name_of(quota)} is not counted yet")
+    _require_budgets_counted(replica)
+    require_quotas_counted(replica.objects(kinds.QUOTA))
     unplaced = {controller_of(pod).get("uid") or uid_of(pod): pod for pod in pods if state_of(pod) == "unschedulable"}
     for pod in unplaced.values():
         _require_still_unschedulable(replica, pod)
     if changes != replica.waiter.changes:
         raise NotYet(_AT_REST, "objects were still changing")
+
+
+def _require_budgets_counted(replica: Replica) -> None:
+    """The Eviction API goes by a budget's status, which follows its pods with a delay."""
+    budgets = replica.objects(kinds.BUDGET)
+    miscounted = _miscounted(replica, budgets) if replica.waiter.still_for < _STALLED_SECONDS else set()
+    for budget in (each for each in budgets if not is_unworkable(each)):
+        if not is_observed(budget) or dig(budget, "status", "disruptedPods") or uid_of(budget) in miscounted:
+            raise NotYet(_AT_REST, f"the budget {name_of(budget)} is not worked out yet")
+
+
+def _miscounted(replica: Replica, budgets: list[Json]) -> set[str]:
+    """The controller follows a pod in only one of its budgets, so those that share a pod may never catch up."""
+    by_namespace = defaultdict(list)
+    for budget in budgets:
+        by_namespace[namespace_of(budget)].append(budget)
+    healthy: Counter[str] = Counter()
+    sharing: set[str] = set()
+    for entry in replica.ledger.entries():
+        covering = list(map(uid_of, budgets_of(entry.pod, by_namespace[namespace_of(entry.pod)])))
+        if len(covering) > 1:
+            sharing.update(covering)
+        if not entry.gone and is_healthy(entry.pod):
+            healthy.update(covering)
+    return {
+        uid_of(each) for each in budgets if dig(each, "status", "currentHealthy") != healthy[uid_of(each)]
+    } - sharing
+
+
+def require_quotas_counted(quotas: list[Json]) -> None:
+    for quota in quotas:
+        if dig(quota, "status", "hard") != dig(quota, "spec", "hard"):
+            raise NotYet(_AT_REST, f"the quota {name_of(quota)} is not counted yet")
 
 
 def _rests(replica: Replica, pod: Json) -> bool:

@@ -1,0 +1,117 @@
+"""Admission and eviction go by a status that a controller keeps. A verdict must not depend on how soon it does."""
+
+import contextlib
+import dataclasses
+import json
+import signal
+import threading
+from collections import defaultdict
+
+import pytest
+
+from ci.support.command import read_cases
+from ci.support.staging import eventually, node, staged
+from kubectl_sched.kube.client import Client
+from kubectl_sched.rehearsal.command import Rehearsal
+from kubectl_sched.rehearsal.manifests import read_manifests
+from kubectl_sched.rehearsal.replica import Replica
+from kubectl_sched.rehearsal.rest import come_to_rest
+from kubectl_sched.rehearsal.stand_ins import skeleton
+from kubectl_sched.reports.outputs import Outputs
+from kubectl_sched.rules import kinds
+from kubectl_sched.rules.pods import is_healthy
+from kubectl_sched.sandbox.plane import CONTROLLERS, ControlPlane
+from kubectl_sched.scenario.shorthand import spelled_out
+from kubectl_sched.settings import SandboxSpec
+from kubectl_sched.state.dump import Dump
+
+CONTAINERS = {"containers": [{"name": "app", "image": "app"}]}
+
+
+def in_default(**written):
+    made = spelled_out(written, is_patch=False)
+    made["metadata"]["namespace"] = "default"
+    return made
+
+
+def short_of_quota():
+    """One pod of two runs, since the quota allows no more, and so the budget allows no eviction."""
+    replicas = in_default(replicaset="web", replicas=2, **CONTAINERS)
+    pod = in_default(pod="web-a", labels={"app": "web"}, nodeName="old", **CONTAINERS)
+    owner = {"apiVersion": "apps/v1", "kind": "ReplicaSet", "name": "web", "uid": "web", "controller": True}
+    pod["metadata"]["ownerReferences"] = [owner]
+    pod["status"] = {"phase": "Running", "conditions": [{"type": "Ready", "status": "True"}]}
+    quota = skeleton(kinds.QUOTA, "one-pod", "default") | {"spec": {"hard": {"pods": "1"}}}
+    return [node("old"), node("new"), replicas, pod, quota, in_default(pdb="web", maxUnavailable=1)]
+
+
+@pytest.fixture
+def late_quota_controller(monkeypatch):
+    """It starts only once the ReplicaSet controller has tried to make a pod."""
+    start_deciders = ControlPlane.start_deciders
+
+    def start_without_it_first(plane):
+        spec, client = plane.spec, Client(plane.connection)
+        flags = [*spec.flags[CONTROLLERS], "--controllers=-resourcequota-controller"]
+        plane.spec = dataclasses.replace(spec, flags={CONTROLLERS: flags})
+        start_deciders(plane)
+        eventually(lambda: any("Create" in each["reason"] for each in client.list_all(kinds.EVENT, "default")))
+        plane.keeper.stop(CONTROLLERS)
+        plane.spec = spec
+        plane.start(CONTROLLERS)
+
+    monkeypatch.setattr(ControlPlane, "start_deciders", start_without_it_first)
+
+
+def test_a_quota_holds_from_the_copys_first_moment(late_quota_controller, tmp_path):
+    (tmp_path / "dump.json").write_text(json.dumps({"apiVersion": "v1", "kind": "List", "items": short_of_quota()}))
+    dump = Dump([tmp_path / "dump.json"])
+    rehearsal = Rehearsal(dump, "dump", SandboxSpec(), read_manifests([], "default"), ["old"], None, 60)
+
+    rehearsal.run(Outputs(tmp_path / "junit.xml", None, None, None))
+
+    cases = read_cases(tmp_path / "junit.xml")
+    assert "blocked: 1 of 1 pod cannot be evicted" in cases["old"].text
+    assert list(cases) == ["old"]
+
+
+@contextlib.contextmanager
+def under_budgets(*names):
+    """A copy at rest, whose budgets all select app=web."""
+    with staged([node("only")]) as cluster:
+        cluster.playground.close()
+        with contextlib.closing(Replica(cluster.client, defaultdict(list), 20, lambda: None)) as replica:
+            for name in names:
+                cluster.client.create(in_default(pdb=name, minAvailable=1, selector={"matchLabels": {"app": "web"}}))
+            eventually(lambda: len(replica.objects(kinds.BUDGET)) == len(names))
+            come_to_rest(replica)
+            yield replica, cluster.plane.keeper.children[CONTROLLERS]
+
+
+def start_a_pod(replica):
+    replica.client.create(in_default(pod="web", **CONTAINERS))
+    eventually(lambda: any(map(is_healthy, replica.ledger.pods())))
+
+
+def healthy_counts(replica):
+    return [each["status"]["currentHealthy"] for each in replica.objects(kinds.BUDGET)]
+
+
+def test_the_copy_is_not_at_rest_while_a_budget_has_yet_to_count_a_pod():
+    with under_budgets("web") as (replica, controllers):
+        controllers.send_signal(signal.SIGSTOP)
+        start_a_pod(replica)
+        threading.Timer(1.5, controllers.send_signal, [signal.SIGCONT]).start()
+
+        come_to_rest(replica)
+
+        assert healthy_counts(replica) == [1]
+
+
+def test_budgets_that_share_a_pod_do_not_hold_up_the_copy():
+    with under_budgets(*"abcdefgh") as (replica, _):
+        start_a_pod(replica)
+
+        come_to_rest(replica)
+
+        assert 0 in healthy_counts(replica)  # The controller tells only one budget of each change.

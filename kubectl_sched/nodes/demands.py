@@ -104,6 +104,8 @@ class Demands:
         devices = pods.amounts(declared.group.devices)
         for device in sorted(self.devices | devices.keys()):
             wanted, available = devices.get(device, Fraction()), free.get(device, Fraction())
+            if wanted and not pods.allocatable(node).get(device):
+                return f"offering no {device}"
             if available < wanted:
                 return f"with {available} of the {wanted} {device} free" if available > 0 else f"with no free {device}"
             if available > wanted and (device in self._exhausted or not wanted):

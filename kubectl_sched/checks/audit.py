@@ -62,6 +62,8 @@ def _report(result: Result, findings: list[Finding], waivers: list[Waiver], fail
     result.detail = "\n\n".join(told + [f"{waived} waived"] * bool(waived))
     recorded = list(map(asdict, standing[:_MOST_RECORDED]))
     result.evidence = {"findings": recorded, "warnings": warnings, "waived": waived, "waiversUsed": sorted(used)}
+    if cut_short:
+        result.evidence["cutShort"] = True
 
 
 def _paragraph(finding: Finding) -> str:
@@ -70,12 +72,16 @@ def _paragraph(finding: Finding) -> str:
     return "\n".join(map(unbroken, lines))
 
 
+def _looked_at_everything(result: Result) -> bool:
+    return result.outcome in ("passed", "failed") and not result.evidence.get("cutShort")
+
+
 def waiver_result(
     waivers: list[Waiver], results: list[Result], *, narrowed: bool, fail_on_warning: bool
 ) -> Result | None:
     """A result only if some waiver is stale. One is unused only if its check looked at everything."""
     used = {index for result in results for index in result.evidence.get("waiversUsed", [])}
-    finished = {result.name for result in results if result.outcome != "error" and not narrowed}
+    finished = {result.name for result in results if _looked_at_everything(result) and not narrowed}
     notes = []
     for waiver in waivers:
         entry = waiver.entry

@@ -9,13 +9,13 @@ from kubectl_sched.checks.findings import at_least_one
 from kubectl_sched.checks.workloads import LabelIndex, Workload, top_level
 from kubectl_sched.errors import NothingToCheck
 from kubectl_sched.rules import kinds
+from kubectl_sched.rules.images import images_running
 from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import Json, labels_of, name_of, namespace_of
 from kubectl_sched.rules.pods import is_active
 from kubectl_sched.rules.selectors import parse_selector, selects
 from kubectl_sched.settings import AuditScope
 from kubectl_sched.state import shapes
-from kubectl_sched.state.live import runs_image
 from kubectl_sched.state.source import DeniedError, LackingError, Source
 
 if TYPE_CHECKING:
@@ -102,12 +102,12 @@ class Cluster:
 
         return self.own_workloads("critical workload", is_critical)
 
-    def installed(self, image_word: str) -> list[Workload]:
+    def installed(self, program: str) -> list[Workload]:
         """An add-on's controllers, wherever they are."""
         candidates = self.all(kinds.DEPLOYMENT) + self.if_dumped(shapes.CRON_JOB)
-        return [Workload(each) for each in candidates if runs_image(each, image_word)]
+        return [Workload(each) for each in candidates if images_running(each, program)]
 
     @cached_property
     def has_cluster_autoscaler(self) -> bool:
         candidates = self.if_dumped(kinds.POD if self.lacks(kinds.DEPLOYMENT) else kinds.DEPLOYMENT)
-        return any(runs_image(each, "cluster-autoscaler") for each in candidates)
+        return any(images_running(each, "cluster-autoscaler") for each in candidates)

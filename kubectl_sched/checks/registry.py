@@ -27,7 +27,7 @@ _USUAL_READS = (
 )
 _READS = {
     "accelerated-nodes-are-tainted-and-advertise": (kinds.NODE, kinds.DAEMON_SET, kinds.RESOURCE_SLICE),
-    "addon-daemonsets-cover-gpu-nodes": (kinds.NODE, kinds.DAEMON_SET),
+    "addon-daemonsets-cover-gpu-nodes": (kinds.NODE, kinds.DAEMON_SET, kinds.RESOURCE_SLICE),
     "auto-mode-advertises-devices-despite-taints": (kinds.NODE, kinds.RESOURCE_SLICE),
     "descheduler-is-configured-and-paced": (
         *(kinds.DEPLOYMENT, shapes.CRON_JOB, shapes.NODE_POOL),

@@ -7,6 +7,7 @@ from typer import Option
 
 from kubectl_sched.cli import options
 from kubectl_sched.errors import InputError
+from kubectl_sched.reports.terminal import say
 from kubectl_sched.settings import AuditScope, Settings
 
 
@@ -134,6 +135,8 @@ def verify(
     if sandbox:
         of_clusters = {"--kubeconfig": kubeconfig, "--context": context, "--as": as_user, "--as-group": as_groups}
         options.refuse_given(dict(of_clusters), "cannot be used with --sandbox, which has its own cluster")
+        if keep_failed:
+            say("warning: --keep-failed keeps nothing with --sandbox, whose cluster ends with the run", to_stderr=True)
         settings.sandbox = options.sandbox_spec(version, profile, scheduler_config, binaries)
     else:
         of_sandbox = {"--kubernetes-version": version, "--profile": profile, "--scheduler-config": scheduler_config}

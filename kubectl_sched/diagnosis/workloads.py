@@ -10,6 +10,7 @@ from kubectl_sched.diagnosis.fit import Fit, unselected
 from kubectl_sched.diagnosis.origins import unwritten_causes
 from kubectl_sched.diagnosis.rollouts import about_rollout
 from kubectl_sched.rules import kinds
+from kubectl_sched.rules.images import images_of, program_in
 from kubectl_sched.rules.objects import (
     Json,
     condition,
@@ -36,7 +37,6 @@ from kubectl_sched.rules.pods import (
     waiting_reasons,
 )
 from kubectl_sched.rules.taints import CONDITION_TAINTS, UNSCHEDULABLE, repelling
-from kubectl_sched.state.live import runs_image
 from kubectl_sched.text import counted, some
 
 _MOST_KINDS_OF_POD = 5
@@ -89,7 +89,7 @@ def _absent_device_plugins(pod: Json, facts: Facts) -> Iterator[str]:
         if meant or 0 < len(lacking) == len(facts.world.nodes):
             yield f"a node advertises {device} only while a device plugin for it runs there"
             for each in facts.all(kinds.DAEMON_SET):
-                is_plugin = "device-plugin" in name_of(each) or runs_image(each, "device-plugin")
+                is_plugin = any("device-plugin" in name for name in (name_of(each), *map(program_in, images_of(each))))
                 if missed := is_plugin and missed_nodes(each, facts):
                     yield from [f"see the DaemonSet {namespace_of(each)}/{name_of(each)}", *indented(missed)]
 

@@ -3,10 +3,10 @@
 from functools import cache, partial
 
 from kubectl_sched.diagnosis.budgets import is_unworkable
+from kubectl_sched.engine.eviction import Eviction, request_eviction
 from kubectl_sched.engine.selection import pods_of, workloads_of
 from kubectl_sched.engine.settling import Unsettled, require_stage_settled
 from kubectl_sched.engine.stage import Stage
-from kubectl_sched.kube.client import ApiError
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import (
     Json,
@@ -61,15 +61,11 @@ def require_evictable_state(stage: Stage) -> None:
     require_budgets_agree(stage, stage.client.list_all(kinds.BUDGET, stage.namespace))
 
 
-def try_eviction(stage: Stage, pod: Json) -> ApiError | None:
-    """The refusal, or None if the pod is going."""
-    try:
-        stage.client.evict(pod)
-    except ApiError as error:
-        if error.status in (404, 409):
-            return None
-        if error.is_budget_refusal or "PodDisruptionBudget" in error.message:
-            return error
-        raise
-    stage.removed_pods.add(uid_of(pod))
-    return None
+def try_eviction(stage: Stage, pod: Json) -> Eviction:
+    """Raises for a refusal that is not a budget's, which says nothing about the claim."""
+    eviction = request_eviction(stage.client, pod)
+    if not (refusal := eviction.refusal):
+        stage.removed_pods.add(uid_of(pod))
+    elif not refusal.is_budget_refusal and "PodDisruptionBudget" not in refusal.message:
+        raise refusal
+    return eviction

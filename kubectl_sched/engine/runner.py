@@ -25,7 +25,7 @@ from kubectl_sched.engine.steps.delete import delete
 from kubectl_sched.engine.steps.deschedule import deschedule
 from kubectl_sched.engine.steps.drain import drain
 from kubectl_sched.engine.steps.evict import evict
-from kubectl_sched.engine.steps.expect_object import expect_api, expect_object
+from kubectl_sched.engine.steps.expect_object import expect_object
 from kubectl_sched.engine.steps.expect_pods import expect_pods
 from kubectl_sched.engine.steps.node import node
 from kubectl_sched.engine.steps.pod import pod
@@ -47,7 +47,7 @@ _MOST_CHOICES = 5
 
 def _expect(stage: Stage, step: Step) -> None:
     assert step.expect
-    judge = expect_pods if step.expect.pods else expect_object if step.expect.object else expect_api
+    judge = expect_pods if step.expect.pods else expect_object
     judge(stage, step.expect)
 
 

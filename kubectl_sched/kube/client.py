@@ -178,9 +178,9 @@ class Client:
             raise ApiError(response.status, answer, float(delay) if delay.isdecimal() else 0.0)
         return Reply(answer, list(map(unbroken, response.headers.getlist("Warning"))))
 
-    def served(self, api_version: str) -> list[Kind]:
+    def served(self, api_version: str, *, afresh: bool = False) -> list[Kind]:
         """The kinds of one group and version; none if it is not served."""
-        if not self._served.get(api_version):
+        if afresh or not self._served.get(api_version):
             try:
                 resources = entries(self.request("GET", _api_path(api_version)).body, "resources")
             except ApiError as error:

@@ -2,7 +2,7 @@
 
 import contextlib
 import gc
-from collections.abc import Generator
+from collections.abc import Generator, Iterator
 from pathlib import Path
 from typing import Any
 
@@ -68,8 +68,18 @@ def pytest_sessionstart(session: pytest.Session) -> None:
 def _names_scenarios(config: pytest.Config) -> bool:
     """Other tests in the same project must not make anything connect to a cluster."""
     paths = [Path(config.invocation_params.dir, argument.partition("::")[0]) for argument in config.args]
-    files = (file for path in paths for file in (path.rglob("*.yaml") if path.is_dir() else [path]))
+    files = (file for path in paths for file in _collectable(path, config))
     return not config.option.collectonly and any(map(_is_scenario, files))
+
+
+def _collectable(path: Path, config: pytest.Config) -> Iterator[Path]:
+    """pytest passes over a virtual environment, in which this package's own scenarios lie."""
+    if not path.is_dir():
+        yield path
+        return
+    for child in path.iterdir():
+        if not config.hook.pytest_ignore_collect(collection_path=child, config=config) and not child.is_symlink():
+            yield from _collectable(child, config)
 
 
 def _is_scenario(path: Path) -> bool:
@@ -101,6 +111,8 @@ def pytest_runtest_makereport(
     if isinstance(item, ResultItem) and call.when == "call" and item.result:
         # Only built-in types cross from a worker to the controller.
         report.__dict__["sched_result"] = item.result.to_dict()
+        if item.result.outcome == "error":
+            report.when = "setup"  # pytest has no other way to tell an error from a failure.
     if isinstance(item, ResultItem):
         report.sections = [(title, masked(text)) for title, text in report.sections]  # what libraries logged
     return report

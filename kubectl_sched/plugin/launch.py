@@ -2,6 +2,8 @@
 
 import json
 import os
+import shlex
+import sys
 
 import pytest
 
@@ -64,6 +66,12 @@ class _Collector:
         return self._results.get(result_id, lost)
 
 
+def _for_workers(count: int) -> list[str]:
+    """-P keeps a stray queue.py in the user's folder out of them. PYTHONSAFEPATH would reach credential plugins."""
+    python = shlex.join([sys.executable, "-P"])
+    return ["-p", "xdist.plugin", f"--tx={count}*popen//python={python}", "--dist=load", "--maxschedchunk=1"]
+
+
 def run_items(run: Run, auditor: Auditor, choice: Choice, jobs: int, terminal: Terminal) -> list[Result]:
     workers = min(jobs, len(choice.scenarios)) if jobs > 1 and needs_workers(len(choice.scenarios)) else 0
     entries = [(id_of(each.path), str(each.path)) for each in in_running_order(choice.scenarios, workers)]
@@ -75,11 +83,10 @@ def run_items(run: Run, auditor: Auditor, choice: Choice, jobs: int, terminal: T
     arguments += ["--noconftest", "--assert=plain", "--capture=no", f"--basetemp={run.folder / 'pytest'}"]
     arguments += ["-p", "kubectl_sched.plugin.hooks"]
     arguments += [f"-pno:{name}" for name in _UNWANTED_PLUGINS.split()]
-    arguments += ["-p", "xdist.plugin", "-n", str(workers), "--maxschedchunk=1"] if workers else []
+    arguments += _for_workers(workers) if workers else []
     for name in [name for name in os.environ if name.startswith("PYTEST_")]:
         del os.environ[name]
-    # PYTHONSAFEPATH keeps a stray queue.py in the user's folder out of the workers.
-    os.environ.update(PYTEST_DISABLE_PLUGIN_AUTOLOAD="1", PYTHONSAFEPATH="1")
+    os.environ.update(PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
     collector = _Collector(run, auditor, choice, [result_id for result_id, _ in entries], terminal)
     terminal.begin(len(entries))
     try:

@@ -29,7 +29,7 @@ from kubectl_sched.rehearsal.stand_ins import skeleton
 from kubectl_sched.rehearsal.writing import ensure_accounts
 from kubectl_sched.rehearsal.zone_loss import nodes_in_zone, rehearse_zone_loss
 from kubectl_sched.reports.outputs import Outputs
-from kubectl_sched.reports.terminal import Terminal
+from kubectl_sched.reports.terminal import Terminal, say
 from kubectl_sched.results import Report, Result, run_error
 from kubectl_sched.rules import kinds
 from kubectl_sched.sandbox.plane import API_SERVER, CONTROLLERS, ControlPlane
@@ -52,15 +52,6 @@ def like_the_source(source: Source, spec: SandboxSpec, *, version_given: bool, p
     if not profile_given and "-eks-" in source.version:
         spec.admission_plugins = PROFILES["eks"]
     return spec
-
-
-@contextlib.contextmanager
-def reporting_failure_to_start(outputs: Outputs) -> Iterator[None]:
-    try:
-        yield
-    except NoVerdictError as error:
-        outputs.write(Report(datetime.now(UTC).isoformat(timespec="seconds"), results=[run_error("start", str(error))]))
-        raise
 
 
 @dataclass
@@ -97,7 +88,11 @@ class Rehearsal:
                 report.results.append(run_error("rehearsal", str(error) or "interrupted before a verdict"))
             report.signal, report.seconds = stop_signal(folder), time.monotonic() - began
             terminal.summarise(report)
-            outputs.write(report)
+            try:
+                outputs.write(report)
+            except NoVerdictError as error:
+                say(f"error: {error}", to_stderr=True)
+                return report.exit_code() or error.exit_code
         return report.exit_code()
 
     def _rehearse(self, report: Report, terminal: Terminal, check_stop: Callable[[], None]) -> None:

@@ -7,8 +7,8 @@ from concurrent.futures import ThreadPoolExecutor
 from kubectl_sched.diagnosis import drains
 from kubectl_sched.diagnosis.facts import Facts, Key, owner_key, title_of
 from kubectl_sched.diagnosis.workloads import indented
+from kubectl_sched.engine.eviction import request_eviction
 from kubectl_sched.errors import InputError
-from kubectl_sched.kube.client import ApiError
 from kubectl_sched.rehearsal import harms
 from kubectl_sched.rehearsal.outcome import Aftermath
 from kubectl_sched.rehearsal.replica import Replica
@@ -101,12 +101,8 @@ class _Drain:
     def _ask_in_turn(self, pods: list[Json]) -> None:
         for pod in pods:
             self._refusals.pop(uid_of(pod), None)
-            try:
-                self._replica.client.evict(pod)
-            except ApiError as error:
-                # A pod that is gone, or has been replaced under its name, no longer needs evicting.
-                if error.status != 404 and not (error.status == 409 and "UID" in error.message):
-                    self._refusals[uid_of(pod)] = error.message
+            if refusal := request_eviction(self._replica.client, pod).refusal:
+                self._refusals[uid_of(pod)] = refusal.message
 
     def _result(self, blocked: list[Json]) -> Result:
         aftermath = self._aftermath

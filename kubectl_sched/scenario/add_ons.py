@@ -7,7 +7,7 @@ from dataclasses import dataclass
 class AddOn:
     title: str
     api: str  # group/version/Kind, which is served where it is installed; empty if it has no API
-    image: str  # a word in its controller's image
+    image: str  # the name of its controller's image
     confined_kinds: tuple[str, ...] = ()  # its kinds that the engine can keep within one scenario
 
 
@@ -22,7 +22,7 @@ ADD_ONS = {
     "nrc": AddOn(
         "the Node Readiness Controller",
         "readiness.node.x-k8s.io/v1alpha1/NodeReadinessRule",
-        "node-readiness",
+        "node-readiness-controller",
         ("NodeReadinessRule",),
     ),
     "descheduler": AddOn("the descheduler", "", "descheduler"),

@@ -3,11 +3,12 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kubectl_sched.rules.objects import Json, entries, mapping, pod_templates
+from kubectl_sched.rules.objects import Json, condition, entries, mapping, pod_templates
 from kubectl_sched.rules.pods import host_ports
 from kubectl_sched.scenario.footprint import excess_of
 from kubectl_sched.scenario.model import Scenario
 from kubectl_sched.scenario.reach import reach_of_objects, reach_of_pod
+from kubectl_sched.scenario.steps import NodeStep
 
 _MOST_UNREADY = 3
 _STORAGE_AND_DEVICES = ("PersistentVolume", "StorageClass", "ResourceSlice")
@@ -52,14 +53,13 @@ def is_privileged(scenario: Scenario) -> bool:
 
 
 def nodes_made_unready(scenario: Scenario) -> list[str]:
-    names = [
-        name
-        for step in scenario.file.steps
-        if step.node
-        and (step.node.ready not in (None, "True") or "Ready" in str([step.node.conditions, step.node.status]))
-        for name in step.node.name
-    ]
-    return scenario.aliases(names)
+    changes = [step.node for step in scenario.file.steps if step.node]
+    return scenario.aliases([name for change in changes if _makes_unready(change) for name in change.name])
+
+
+def _makes_unready(change: NodeStep) -> bool:
+    patched = condition({"status": change.status}, "Ready").get("status")
+    return any(status not in (None, "True") for status in (change.ready, change.conditions.get("Ready"), patched))
 
 
 def _sandbox_reasons(scenario: Scenario) -> Iterator[str]:

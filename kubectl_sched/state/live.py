@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import ApiError, Client, restarting_expired_lists
 from kubectl_sched.rules import kinds
+from kubectl_sched.rules.images import images_running
 from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import Json, entries, namespace_of, pod_templates, reference_to
 from kubectl_sched.state import shapes
@@ -13,12 +14,6 @@ from kubectl_sched.state.redaction import ShapeError, kept_kind, redacted
 from kubectl_sched.state.source import DeniedError, resource_name
 
 _NOT_A_RUNS_OWN = "!kubectl-sched/run"
-
-
-def runs_image(workload: Json, word: str) -> bool:
-    """Whether a container's image, less its registry and tag, holds the word."""
-    containers = [each for template in pod_templates(workload) for each in entries(template, "spec", "containers")]
-    return any(word in each.get("image", "").rpartition("/")[2].partition(":")[0] for each in containers)
 
 
 class LiveSource:
@@ -73,7 +68,7 @@ class LiveSource:
         specs = [
             (namespace_of(each), template["spec"])
             for each in workloads
-            if runs_image(each, "descheduler")
+            if images_running(each, "descheduler")
             for template in pod_templates(each["spec"])
         ]
         if kind == shapes.CLUSTER_ROLE_BINDING:

@@ -82,7 +82,9 @@ _REPLICATED = {"replicas": int, "minReadySeconds": int, "selector": _SELECTOR, "
 _JOB = _of(int, "parallelism completions backoffLimit") | {"suspend": bool} | _of(str, "completionMode managedBy")
 _JOB |= {"selector": _SELECTOR, "manualSelector": bool, "podFailurePolicy": {}, "template!": _TEMPLATE}
 _PROGRESS = _of(int, "observedGeneration replicas readyReplicas availableReplicas updatedReplicas succeeded failed")
-_PROGRESS |= _of(int, "desiredNumberScheduled numberReady") | {"conditions": _EXPLAINED_CONDITIONS}
+_PROGRESS |= _of(int, "desiredNumberScheduled updatedNumberScheduled numberReady") | {
+    "conditions": _EXPLAINED_CONDITIONS
+}
 _CONTAINER_STATUS = {"name": str, "ready": bool, "restartCount": int, "state": {"waiting": {"reason": str}}}
 _BINDING = {"roleRef!": _of(str, "kind name"), "subjects": [_of(str, "kind name namespace")]}
 _POOL_TEMPLATE = _of([_TAINT], "taints startupTaints") | {"requirements": [_REQUIREMENT]}

@@ -103,6 +103,16 @@ def test_a_watch_that_falls_behind_is_not_taken_for_rest(cluster, tmp_path):
     assert not lags
 
 
+@pytest.mark.parametrize(("answer", "outcome"), [(409, "error"), (201, "failed")])
+def test_an_eviction_that_removes_no_pod_does_not_pass(cluster, tmp_path, answer, outcome):
+    (tmp_path / "evicts.yaml").write_text(EVICTIONS.rpartition("  - expect")[0])
+
+    with faulty_proxy(cluster, tmp_path, lambda method, path: answer if "/eviction" in path else None) as kubeconfig:
+        ran = verify(tmp_path / "evicts.yaml", "--timeout", "2s", KUBECONFIG=kubeconfig)
+
+    assert ran.cases["evicts"].outcome == outcome, ran.output
+
+
 def test_a_request_that_hangs_is_sent_again(cluster, tmp_path):
     hangs = ["hang"]
 

@@ -8,8 +8,13 @@ from pathlib import Path
 import pytest
 import yaml
 
-from ci.support.command import verify
+from ci.support.command import sched, verify
+from kubectl_sched.checks.audit import run_check
+from kubectl_sched.checks.cluster import Cluster
+from kubectl_sched.checks.registry import all_checks
 from kubectl_sched.errors import InputError
+from kubectl_sched.settings import AuditScope
+from kubectl_sched.state.dump import Dump
 from kubectl_sched.state import dump
 from tests.readiness import objects as o
 from tests.readiness.cases import ADVERTISE, SELECTORS, autoscaler
@@ -125,3 +130,26 @@ def test_an_operators_old_replica_sets_get_no_advice(write):
     for each in sets:
         each["metadata"]["ownerReferences"] = [owner]
     assert found(audit(write(listed(within("shop", *sets))))["containers-have-probes"]) == ["replicaset/shop/new"]
+
+
+def test_explain_sees_a_daemonsets_stalled_rollout(write):
+    agent = o.daemon_set("agent") | {"status": {"desiredNumberScheduled": 2, "updatedNumberScheduled": 1}}
+    pod = o.pod("agent-1", "agent") | {"status": {"phase": "Running"}}
+    pod["metadata"]["ownerReferences"] = [{"kind": "DaemonSet", "name": "agent", "controller": True}]
+
+    ran = sched("explain", "daemonset/agent", "--from", write(listed([o.ec2("general"), agent, pod])))
+
+    assert "its rollout is stalled: maxUnavailable is 1" in ran.output
+
+
+def test_a_check_reads_no_kind_that_its_role_lacks(write):
+    class Recording(Dump):
+        def objects(self, kind):
+            asked.add(kind)
+            return super().objects(kind)
+
+    dump = Recording([write(listed())])
+    for check in all_checks().values():
+        asked = set()
+        run_check(check, Cluster(dump, AuditScope()), [], fail_on_warning=False)
+        assert asked <= set(check.reads), check.id

@@ -6,7 +6,7 @@ from ci.support.command import sched, verify
 from kubectl_sched.checks.audit import waiver_result
 from kubectl_sched.checks.waivers import load_waivers
 from kubectl_sched.errors import InputError
-from tests.readiness.offline import HEADROOM, audit, found, listed
+from tests.readiness.offline import HEADROOM, ITEMS, audit, found, listed
 
 WEB, LEDGER = "poddisruptionbudget/shop/web", "poddisruptionbudget/bank/ledger"
 
@@ -83,3 +83,12 @@ def test_waived_failures_exit_0_and_a_stale_waiver_is_told(dump, waivers):
     assert "2 waived" in ran.output
     assert "is unused" in ran.output
     assert sched("lint", path).output == "2 waivers checked, no faults\n"
+
+
+def test_the_waivers_of_a_skipped_check_are_not_called_unused(write, waivers):
+    without_budgets = write(listed([each for each in ITEMS if each["kind"] != "PodDisruptionBudget"]))
+    loaded = load_waivers(waivers({}))
+    results = audit(without_budgets, loaded)
+
+    assert results[HEADROOM].outcome == "skipped"
+    assert waiver_result(loaded, list(results.values()), narrowed=False, fail_on_warning=True) is None

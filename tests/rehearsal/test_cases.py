@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from ci.support.command import with_junit
+from ci.support.command import sched, with_junit
 
 CASES = sorted((Path(__file__).parent / "cases").iterdir())
 
@@ -34,3 +34,12 @@ def test_the_outcome_and_its_cause(folder):
     }[expected["outcome"]] in said
     if expected["outcome"] in ("pending", "scheduled"):
         assert f"seen:  {expected['scheduled']} of " in said
+
+
+def test_a_failure_outranks_a_report_that_cannot_be_written():
+    case = Path(__file__).parent / "cases" / "scheduler-name"
+
+    ran = sched("rehearse", "--from", case / "cluster.yaml", "-f", case / "workload.yaml", "--json", "/dev/full")
+
+    assert ran.code == 1, ran.output
+    assert "the report could not be written" in ran.output

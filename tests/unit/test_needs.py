@@ -136,3 +136,16 @@ def test_the_limit_on_pods_counts_each_workload_once_at_its_largest(scenario):
 
     assert needs_of(scenario(*steps)).word == "any"
     assert needs_of(scenario(*steps, "patch: {deployment: web, replicas: 1001}")).word == "sandbox"
+
+
+@pytest.mark.parametrize(
+    ("change", "word"),
+    [
+        ("conditions: {example.com/CNIReady: false}", "simulated"),
+        ("conditions: {Ready: true}", "simulated"),
+        ("conditions: {Ready: false}", "sandbox"),
+        ("status: {conditions: [{type: Ready, status: Unknown}]}", "sandbox"),
+    ],
+)
+def test_only_the_ready_condition_makes_a_node_unready(scenario, change, word):
+    assert needs_of(scenario(f"node: {{name: general, {change}}}", nodes="{general: {count: 4}}")).word == word

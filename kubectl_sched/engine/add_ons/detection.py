@@ -6,7 +6,8 @@ from kubectl_sched.engine.outcomes import Skip
 from kubectl_sched.engine.run import Run
 from kubectl_sched.kube.listing import list_if_permitted
 from kubectl_sched.rules import kinds
-from kubectl_sched.rules.objects import Json, entries, name_of, namespace_of, pod_templates
+from kubectl_sched.rules.images import images_running
+from kubectl_sched.rules.objects import Json, name_of, namespace_of
 from kubectl_sched.scenario.add_ons import ADD_ONS
 from kubectl_sched.scenario.model import Scenario
 from kubectl_sched.scenario.versions import in_range
@@ -24,21 +25,22 @@ def _detect(run: Run, name: str) -> Json:
     api_version, _, kind = add_on.api.rpartition("/")
     if add_on.api and kind not in [each.name for each in run.client.served(api_version)]:
         return {}
-    controllers = list_if_permitted(run.client, kinds.DEPLOYMENT, keep=lambda each: bool(_images(each, add_on.image)))
+    controllers = list_if_permitted(
+        run.client, kinds.DEPLOYMENT, keep=lambda each: bool(images_running(each, add_on.image))
+    )
     if not controllers and name == "autoscaler":
         # Simulated nodes can harm it, and every user who may make those may also list pods.
-        controllers = list_if_permitted(run.client, kinds.POD, keep=lambda each: bool(_images(each, add_on.image)))
+        controllers = list_if_permitted(
+            run.client, kinds.POD, keep=lambda each: bool(images_running(each, add_on.image))
+        )
     if not controllers:
         return {"version": ""} if add_on.api else {}
-    version = re.search(r"\d+\.\d+(\.\d+)?", _images(controllers[0], add_on.image)[0].rpartition(":")[2])
+    version = re.search(
+        r"\d+\.\d+(\.\d+)?",
+        images_running(controllers[0], add_on.image)[0].partition("@")[0].rpartition("/")[2].partition(":")[2],
+    )
     where = f"{namespace_of(controllers[0])}/{name_of(controllers[0])}"
     return {"version": version[0] if version else "", "deployment": where}
-
-
-def _images(workload: Json, word: str) -> list[str]:
-    containers = [each for template in pod_templates(workload) for each in entries(template, "spec", "containers")]
-    images = [container.get("image", "").partition("@")[0] for container in containers]
-    return [image for image in images if word in "/".join(image.rpartition(":")[0].split("/")[-2:])]
 
 
 def require_add_ons(run: Run, scenario: Scenario) -> None:

@@ -83,7 +83,7 @@ class _Drain:
             self._at_rest()
         refusal = ""
         for pod in list(self._remaining):
-            if error := try_eviction(stage, pod):
+            if error := try_eviction(stage, pod).refusal:
                 self._was_refused, refusal = True, f"pod {name_of(pod)}: {error.message}"
             else:
                 self._remaining.remove(pod)

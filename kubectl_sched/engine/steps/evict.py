@@ -1,7 +1,10 @@
 """`evict`: calls the Eviction API for some pods and checks the answer."""
 
+from functools import partial
+
 from kubectl_sched.engine.budgets import require_evictable_state, try_eviction
-from kubectl_sched.engine.outcomes import Failure, NotYet
+from kubectl_sched.engine.eviction import Eviction
+from kubectl_sched.engine.outcomes import Disturbed, Failure, NotYet
 from kubectl_sched.engine.refusals import check_refusal
 from kubectl_sched.engine.selection import Selection
 from kubectl_sched.engine.settling import Unsettled, require_settled
@@ -34,10 +37,20 @@ def evict(stage: Stage, step: Step) -> None:
     for index, pod in enumerate(stage.waiter.until(lambda: at_rest(wanted.count))):
         if index:
             stage.waiter.until(lambda: at_rest(0))
-        refusal = try_eviction(stage, pod)
+        eviction = try_eviction(stage, pod)
+        if not (refusal := eviction.refusal):
+            stage.waiter.until(partial(_require_evicted, stage, eviction, expected))
         if step.rejected:
             check_refusal(stage, f"the eviction of {name_of(pod)}", refusal, step.rejected)
         elif refusal is None and wanted.outcome == "blocked":
             raise Failure(expected, f"pod {name_of(pod)} evicted")
         elif refusal and (wanted.outcome == "evicted" or not refusal.is_budget_refusal):
             raise Failure(expected, f"the eviction of {name_of(pod)} refused: {refusal.message}")
+
+
+def _require_evicted(stage: Stage, eviction: Eviction, expected: str) -> None:
+    entry, name = stage.ledger.entry(eviction.pod), name_of(eviction.pod)
+    if entry is None or entry.left_at is None:
+        raise NotYet(expected, f"the Eviction API did not refuse, but pod {name} is still there")
+    if eviction.was_gone and not entry.was_evicted:
+        raise Disturbed(f"pod {name} was deleted by someone else before its eviction")

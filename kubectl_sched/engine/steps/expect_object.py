@@ -20,20 +20,30 @@ from kubectl_sched.scenario.references import parse_reference
 _OBSERVING = (kinds.DEPLOYMENT, kinds.REPLICA_SET, kinds.STATEFUL_SET, kinds.DAEMON_SET)
 
 
-def expect_api(stage: Stage, expect: Expect) -> None:
-    assert expect.api
-    served = [kind.name for kind in stage.client.served(expect.api)]
-    seen = f"it serves {', '.join(served)}" if served else "it is not served"
-    if bool(served) == expect.absent:
-        raise Failure(f"{expect.api} {'not ' * expect.absent}to be served", seen)
-    if missing := [kind for kind in expect.kinds if kind not in served]:
-        raise Failure(f"{expect.api} to serve {', '.join(missing)}", seen)
-    if present := [kind for kind in expect.without if kind in served]:
-        raise Failure(f"{expect.api} not to serve {', '.join(present)}", seen)
+class _ApiJudge:
+    def __init__(self, stage: Stage, expect: Expect) -> None:
+        self._stage, self._expect = stage, expect
+        self.expected = f"{expect.api} {'not to' if expect.absent else 'to'} be served"
+        self.last_wrong = 0.0
+
+    def look(self) -> None:
+        expect = self._expect
+        served = [kind.name for kind in self._stage.client.served(str(expect.api), afresh=True)]
+        if bool(served) == expect.absent:
+            expected = self.expected
+        elif missing := [kind for kind in expect.kinds if kind not in served]:
+            expected = f"{expect.api} to serve {', '.join(missing)}"
+        elif present := [kind for kind in expect.without if kind in served]:
+            expected = f"{expect.api} not to serve {', '.join(present)}"
+        else:
+            return
+        self.last_wrong = time.monotonic()
+        seen = f"it serves {', '.join(served)}" if served else "it is not served"
+        raise NotYet(expected, seen, final=not expect.not_before)
 
 
 def expect_object(stage: Stage, expect: Expect) -> None:
-    judge = _Judge(stage, expect)
+    judge = _ApiJudge(stage, expect) if expect.api else _Judge(stage, expect)
     stage.waiter.until(judge.look, extra=expect.not_before or 0.0)
     if expect.not_before and (elapsed := judge.last_wrong - stage.changed_at) < expect.not_before:
         raise Failure(f"{judge.expected}, not before {expect.not_before:g}s", f"it after {max(elapsed, 0.0):.1f}s")

@@ -1,0 +1,22 @@
+"""Which program a container's image holds."""
+
+import re
+
+from kubectl_sched.rules.objects import Json, entries, pod_templates
+
+
+def images_of(workload: Json) -> list[str]:
+    containers = [each for template in pod_templates(workload) for each in entries(template, "spec", "containers")]
+    return [str(container.get("image", "")) for container in containers]
+
+
+def program_in(image: str) -> str:
+    """The repository's last name, less an architecture: karpenter for karpenter/controller:1.8."""
+    *folders, last = image.partition("@")[0].split("/")
+    name = re.sub(r"-(amd64|arm64)$", "", last.partition(":")[0])
+    return folders[-1] if name == "controller" and folders else name
+
+
+def images_running(workload: Json, program: str) -> list[str]:
+    """By the whole name, since hardened-cluster-autoscaler scales CoreDNS and db-setup is not Setu."""
+    return [image for image in images_of(workload) if program_in(image) == program]

@@ -1,12 +1,12 @@
 """The tables of docs/catalogue.md."""
 
 from ci.support.record import read_record
-from kubectl_sched.checks.choice import checks_of
+from kubectl_sched.engine.loader import load_scenario
 from kubectl_sched.scenario.add_ons import ADD_ONS
 from kubectl_sched.scenario.catalogue import built_in_scenarios, load_suite, suite_names, topic_of
-from kubectl_sched.scenario.loader import load_scenario
-from kubectl_sched.scenario.model import Scenario
-from kubectl_sched.scenario.needs import needs_of
+from kubectl_sched.scenario.format.file import Scenario
+from kubectl_sched.scenario.runs_on import needs_of
+from kubectl_sched.selection.choice import checks_of
 
 _MARKER = "<!-- The rest is written by python -m ci.generate -->"
 _UMBRELLAS = ("core", "smoke")

@@ -10,7 +10,7 @@ from kubectl_sched.project import ProjectFile
 from kubectl_sched.reports.stored import StoredReport
 from kubectl_sched.rules.objects import Json
 from kubectl_sched.scenario.catalogue import SuiteFile
-from kubectl_sched.scenario.model import ScenarioFile
+from kubectl_sched.scenario.format.file import ScenarioFile
 
 
 class _Untitled(GenerateJsonSchema):

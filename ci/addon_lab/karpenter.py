@@ -18,10 +18,10 @@ from ci.kubelet_lab.errors import LabError
 from ci.support.command import Ran, verify
 from ci.support.record import update_record
 from ci.support.staging import Staged, eventually, staged, usual_nodes
-from kubectl_sched.engine.sweep import find_labelled
-from kubectl_sched.kube.mirror import Mirror
+from kubectl_sched.kube.informer import Mirror
 from kubectl_sched.nodes.provisioned import KWOK_GROUP, NODE_CLAIM, NODE_POOL
 from kubectl_sched.rules.objects import Json, holds, labels_of, name_of, reference_to
+from kubectl_sched.run.sweep import find_labelled
 
 NAME = "karpenter"
 

@@ -4,8 +4,8 @@ import contextlib
 
 from ci.addon_lab.karpenter_instances import capacity_of
 from kubectl_sched.kube.client import STRATEGIC, ApiError, Client
-from kubectl_sched.kube.mirror import Mirror
-from kubectl_sched.nodes.kubelet import Kubelet
+from kubectl_sched.kube.informer import Mirror
+from kubectl_sched.nodes.kubelet.simulator import Kubelet
 from kubectl_sched.nodes.simulated import advertising, node_condition
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, holds, labels_of, name_of

@@ -8,7 +8,7 @@ from pathlib import Path
 from ci.benchmark.measure import Figure, measure_sched
 from ci.support.staging import ZONES, node
 from kubectl_sched.rules.objects import Json
-from kubectl_sched.scenario.shorthand import spelled_out
+from kubectl_sched.scenario.format.shorthand import spelled_out
 
 _PODS_PER_NODE, _REPLICAS = 30, 10
 

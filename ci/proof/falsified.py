@@ -8,10 +8,10 @@ from pathlib import Path
 from typing import Any
 
 from ci.support.command import verify
-from kubectl_sched.checks.choice import choose
 from kubectl_sched.rules.objects import Json
-from kubectl_sched.scenario.expectation import HISTORY_COUNTS, STATE_COUNTS
-from kubectl_sched.scenario.model import Scenario
+from kubectl_sched.scenario.format.expectation import HISTORY_COUNTS, STATE_COUNTS
+from kubectl_sched.scenario.format.file import Scenario
+from kubectl_sched.selection.choice import choose
 from kubectl_sched.validation import as_list
 
 _OPPOSITES = {"blocked": "drained", "drained": "blocked"}

@@ -12,14 +12,14 @@ import tenacity
 import yaml
 
 from ci.support.command import sched
-from kubectl_sched.engine.playground import Playground
 from kubectl_sched.kube.client import Client
+from kubectl_sched.nodes.playground import Playground
 from kubectl_sched.nodes.simulated import node_object
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import ARCH, HOSTNAME, OS, ZONE, Json, name_of
 from kubectl_sched.rules.taints import mirrors_conditions, parse_taint
 from kubectl_sched.sandbox.plane import API_SERVER, ControlPlane
-from kubectl_sched.scenario.shorthand import spelled_out
+from kubectl_sched.scenario.format.shorthand import spelled_out
 from kubectl_sched.settings import SandboxSpec
 
 ZONES = ("us-east-1a", "us-east-1b", "us-east-1c")

@@ -18,7 +18,7 @@ def cleanup(
     request_timeout: options.RequestTimeout = None,
 ) -> None:
     """Remove what dead runs left on the cluster."""
-    from kubectl_sched.engine.cleanup import clean_up
+    from kubectl_sched.commands.cleanup import clean_up
     from kubectl_sched.kube.client import Client
     from kubectl_sched.reports.terminal import say
 

@@ -16,7 +16,7 @@ def explain(
     request_timeout: options.RequestTimeout = None,
 ) -> None:
     """Say why a pod is Pending, a workload lacks pods, or a node will not drain. It only reads."""
-    from kubectl_sched.diagnosis import explain as diagnosis
+    from kubectl_sched.commands import explain as diagnosis
     from kubectl_sched.reports.terminal import say
     from kubectl_sched.state.opening import open_source
 

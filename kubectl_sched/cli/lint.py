@@ -6,10 +6,10 @@ from typer import Argument
 
 def lint(paths: Annotated[list[Path], Argument(help="Scenario, suite or waiver files, or folders.")]) -> None:
     """Check scenario, suite and waiver files, with no cluster."""
-    from kubectl_sched.checks.choice import choose
     from kubectl_sched.checks.waivers import is_waiver_file, load_waivers
     from kubectl_sched.reports.terminal import say
     from kubectl_sched.scenario.hazards import warnings_of
+    from kubectl_sched.selection.choice import choose
     from kubectl_sched.text import counted
 
     of_waivers = list(filter(is_waiver_file, paths))

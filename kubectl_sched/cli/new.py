@@ -5,8 +5,8 @@ from typer import Argument
 
 def new(name: Annotated[str, Argument(help="The scenario's name, which may start with a folder.")]) -> None:
     """Write a starter scenario that passes."""
+    from kubectl_sched.commands.new import write_starter
     from kubectl_sched.reports.terminal import say
-    from kubectl_sched.scenario.starter import write_starter
 
     for line in write_starter(name):
         say(line)

@@ -17,9 +17,9 @@ def rbac(
     """Print the least ClusterRole that verify needs with the same arguments; by default, for core and gpu."""
     import yaml
 
-    from kubectl_sched.checks.choice import choose
     from kubectl_sched.engine.rights import cluster_role, needed_rights, protective_rights, reading_rights
     from kubectl_sched.reports.terminal import say
+    from kubectl_sched.selection.choice import choose
 
     secret = options.pull_secret(pull_secret)
     settings = Settings(

@@ -42,7 +42,7 @@ def rehearse(
 
     Exits 1 if something is unplaced, refused, blocked or stranded.
     """
-    from kubectl_sched.rehearsal.command import Rehearsal, like_the_source
+    from kubectl_sched.commands.rehearse import Rehearsal, like_the_source
     from kubectl_sched.rehearsal.manifests import read_manifests
     from kubectl_sched.reports.outputs import Outputs
     from kubectl_sched.state.opening import open_source

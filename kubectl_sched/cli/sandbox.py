@@ -15,6 +15,6 @@ def sandbox(
     ] = 3,
 ) -> None:
     """Run a sandbox in the foreground, to use with kubectl."""
-    from kubectl_sched.plugin.foreground import serve_sandbox
+    from kubectl_sched.commands.sandbox import serve_sandbox
 
     serve_sandbox(options.sandbox_spec(version, profile, scheduler_config, binaries), nodes)

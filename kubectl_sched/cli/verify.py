@@ -94,13 +94,13 @@ def verify(
     Exits 0 if something was verified and nothing failed, 1 if the cluster did not behave as claimed,
     2 for bad input, and 3 if there is no verdict.
     """
-    from kubectl_sched.checks.choice import choose
-    from kubectl_sched.checks.rerun import failed_in
-    from kubectl_sched.plugin.verification import Verification
+    from kubectl_sched.commands.verify import Verification
     from kubectl_sched.project import find_project_file, read_project
     from kubectl_sched.reports.outputs import Outputs
     from kubectl_sched.reports.stored import read_report
     from kubectl_sched.scenario.catalogue import suite_names
+    from kubectl_sched.selection.choice import choose
+    from kubectl_sched.selection.rerun import failed_in
     from kubectl_sched.state.dump import Dump
 
     config = config or find_project_file()

@@ -3,18 +3,18 @@
 import contextlib
 from collections.abc import Callable
 
-from kubectl_sched.engine.outcomes import NotYet, Skip
+from kubectl_sched.engine.context import Stage
+from kubectl_sched.engine.judging.settle import refused_by_cluster
 from kubectl_sched.engine.probes import probe_pod
-from kubectl_sched.engine.rollouts import NO_CONTROLLER
-from kubectl_sched.engine.settling import refused_by_cluster
-from kubectl_sched.engine.stage import Stage
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import ApiError
+from kubectl_sched.observe.rollouts import NO_CONTROLLER
+from kubectl_sched.outcomes import NotYet, Skip
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import ZONE, Json, annotations_of, dig, entries, name_of, namespace_of
 from kubectl_sched.rules.selectors import REQUIRED
 from kubectl_sched.rules.taints import CONDITION_TAINTS, NOT_READY
-from kubectl_sched.scenario.steps import ADMISSION_PLUGINS
+from kubectl_sched.scenario.format.step import ADMISSION_PLUGINS
 
 _DEVICE = "kubectl-sched.example/device"
 _ADDED_TOLERATION = {

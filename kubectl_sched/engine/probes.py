@@ -4,12 +4,12 @@ import contextlib
 import secrets
 from collections.abc import Iterator
 
-from kubectl_sched.engine.ledger import Entry
-from kubectl_sched.engine.outcomes import NotYet
-from kubectl_sched.engine.settling import refused_by_cluster
-from kubectl_sched.engine.stage import Stage
+from kubectl_sched.engine.context import Stage
+from kubectl_sched.engine.judging.settle import refused_by_cluster
 from kubectl_sched.kube.client import ApiError
 from kubectl_sched.nodes import marks
+from kubectl_sched.observe.pod_history import Entry
+from kubectl_sched.outcomes import NotYet
 from kubectl_sched.rules.objects import Json, dig
 from kubectl_sched.rules.pods import scheduler_message, state_of
 

@@ -2,14 +2,14 @@
 
 from typing import Any
 
-from kubectl_sched.engine.finalizers import note_finalizers_of_templates
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.fence import fence, fence_by_pool, translate_object, translate_pod
-from kubectl_sched.nodes.fleet import Fleet
+from kubectl_sched.nodes.node_set import Fleet
 from kubectl_sched.rules.objects import Json, branch, dig, entries, labels_of, mapping, pod_templates
 from kubectl_sched.rules.pods import containers_of
 from kubectl_sched.rules.storage import claims_in
-from kubectl_sched.scenario.placeholders import substitute
+from kubectl_sched.run.finalizers import note_finalizers_of_templates
+from kubectl_sched.scenario.format.placeholders import substitute
 from kubectl_sched.settings import Settings
 
 PULL_SECRET = "kubectl-sched-pull"

@@ -7,17 +7,17 @@ from typing import NamedTuple
 
 from kubectl_sched.checks.registry import Check
 from kubectl_sched.engine.add_ons.support import supports_of
-from kubectl_sched.engine.bystanders import SEARCHED_KINDS
-from kubectl_sched.engine.finalizers import kinds_with_finalizers
-from kubectl_sched.engine.storage import borrowed_class_names
+from kubectl_sched.engine.isolation.storage import borrowed_class_names
+from kubectl_sched.engine.isolation.tenants import SEARCHED_KINDS
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import Client
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import Json, dig, reference_to
-from kubectl_sched.scenario.model import Scenario
-from kubectl_sched.scenario.needs import needs_of
-from kubectl_sched.scenario.references import parse_reference
+from kubectl_sched.run.finalizers import kinds_with_finalizers
+from kubectl_sched.scenario.format.file import Scenario
+from kubectl_sched.scenario.format.references import parse_reference
+from kubectl_sched.scenario.runs_on import needs_of
 from kubectl_sched.settings import Settings
 from kubectl_sched.state import shapes
 

@@ -3,14 +3,14 @@
 from collections.abc import Callable
 from pathlib import Path
 
-from kubectl_sched.engine.outcomes import Skip
-from kubectl_sched.engine.run import Run
+from kubectl_sched.engine.loader import load_scenario
 from kubectl_sched.errors import NoVerdictError
+from kubectl_sched.outcomes import Skip
 from kubectl_sched.results import Result
 from kubectl_sched.rules.objects import dig, entries
+from kubectl_sched.run.context import Run
 from kubectl_sched.sandbox.plane import read_scheduler_config
-from kubectl_sched.scenario.loader import load_scenario
-from kubectl_sched.scenario.model import Scenario
+from kubectl_sched.scenario.format.file import Scenario
 
 _DEFAULT = "LeastAllocated"
 

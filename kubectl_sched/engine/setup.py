@@ -2,21 +2,21 @@
 
 import hashlib
 
-from kubectl_sched.engine import barriers
 from kubectl_sched.engine.admission import acts, await_admission, note_admission
-from kubectl_sched.engine.cleanup import is_alive
-from kubectl_sched.engine.outcomes import Failure, NotYet, Skip, StaleChoice
-from kubectl_sched.engine.stage import Stage
-from kubectl_sched.engine.storage import borrowed_classes, private_copy, require_no_free_volume
+from kubectl_sched.engine.context import Stage
+from kubectl_sched.engine.isolation.storage import borrowed_classes, private_copy, require_no_free_volume
+from kubectl_sched.engine.judging import barriers
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import ApiError
 from kubectl_sched.nodes import marks
-from kubectl_sched.nodes.demands import Demands
 from kubectl_sched.nodes.inventory import slim
+from kubectl_sched.nodes.node_matcher import Demands
 from kubectl_sched.nodes.tenants import TenantWatch
+from kubectl_sched.outcomes import Failure, NotYet, Skip, StaleChoice
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import entries, labels_of, name_of
-from kubectl_sched.scenario.needs import uses_host_ports
+from kubectl_sched.run.liveness import is_alive
+from kubectl_sched.scenario.runs_on import uses_host_ports
 
 _HUMBLE = {"value": -1, "preemptionPolicy": "Never"}
 _LOCK_PATIENCE = 1800.0

@@ -4,21 +4,21 @@ import contextlib
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from kubectl_sched.engine import finalizers
-from kubectl_sched.engine.ledger import is_probe
-from kubectl_sched.engine.outcomes import Failure, NotYet
-from kubectl_sched.engine.ownership import is_runs_own
-from kubectl_sched.engine.stage import Stage
-from kubectl_sched.engine.sweep import remove_simulated_nodes
-from kubectl_sched.engine.waiting import Waiter
+from kubectl_sched.engine.context import Stage
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import ApiError, UnreachableError
 from kubectl_sched.kube.listing import list_whole
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.provisioned import is_provisioned
+from kubectl_sched.observe.pod_history import is_probe
+from kubectl_sched.observe.wait import Waiter
+from kubectl_sched.outcomes import Failure, NotYet
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, labels_of, name_of, namespace_of
 from kubectl_sched.rules.pods import is_finished, node_of
+from kubectl_sched.run import finalizers
+from kubectl_sched.run.ownership import is_runs_own
+from kubectl_sched.run.sweep import remove_simulated_nodes
 
 
 def tear_down(stage: Stage, *, keep: bool) -> list[str]:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from kubectl_sched.nodes import marks
-from kubectl_sched.nodes.fleet import Fleet
+from kubectl_sched.nodes.node_set import Fleet
 from kubectl_sched.rules.objects import HOSTNAME, Json, branch, dig, entries, mapping
 from kubectl_sched.rules.selectors import PREFERRED, REQUIRED, affinity_terms, is_empty_term, required_terms
 

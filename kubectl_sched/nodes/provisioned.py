@@ -6,7 +6,7 @@ import tenacity
 
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import STRATEGIC, ApiError, Client
-from kubectl_sched.kube.mirror import Mirror
+from kubectl_sched.kube.informer import Mirror
 from kubectl_sched.nodes import marks
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.kinds import Kind

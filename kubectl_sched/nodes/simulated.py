@@ -7,15 +7,15 @@ from datetime import UTC, datetime
 import tenacity
 
 from kubectl_sched.kube.client import STRATEGIC, ApiError, Client
-from kubectl_sched.kube.mirror import Mirror
+from kubectl_sched.kube.informer import Mirror
 from kubectl_sched.nodes import marks
-from kubectl_sched.nodes.fleet import Fleet
+from kubectl_sched.nodes.node_set import Fleet
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import ARCH, OS, Json, condition, labels_of, merge_patch, name_of, uid_of
 from kubectl_sched.rules.pods import Amounts, allocatable, requests_of, total
 from kubectl_sched.rules.quantities import format_quantity
-from kubectl_sched.scenario.model import DEFAULT_CAPACITY, DeclaredNode
-from kubectl_sched.scenario.placeholders import substitute
+from kubectl_sched.scenario.format.file import DEFAULT_CAPACITY, DeclaredNode
+from kubectl_sched.scenario.format.placeholders import substitute
 
 _EXEMPTIONS = {
     "node.kubernetes.io/exclude-from-external-load-balancers": "true",

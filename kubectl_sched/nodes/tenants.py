@@ -1,13 +1,13 @@
 """Other people's pods on a real node whose devices or host ports a scenario counts on."""
 
 from kubectl_sched.kube.client import Client
-from kubectl_sched.kube.mirror import Mirror
+from kubectl_sched.kube.informer import Mirror
 from kubectl_sched.nodes import marks
-from kubectl_sched.nodes.demands import Demands
+from kubectl_sched.nodes.node_matcher import Demands
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, labels_of, name_of, namespace_of, uid_of
 from kubectl_sched.rules.pods import host_ports, is_device, requests_of
-from kubectl_sched.scenario.model import DeclaredNode
+from kubectl_sched.scenario.format.file import DeclaredNode
 
 
 def pods_on(client: Client, node_name: str) -> list[Json]:

@@ -8,13 +8,13 @@ from typing import Any
 
 import pytest
 
-from kubectl_sched.engine.run import Run, stop_signal
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.faults import cause_of, exit_code_of
 from kubectl_sched.masking import masked
-from kubectl_sched.plugin import interrupts
 from kubectl_sched.plugin.items import PLAN_SUFFIX, RUN, PlanFile, ResultItem, ScenarioFile
-from kubectl_sched.plugin.lifecycle import leftovers_of, private_folder, started_run
+from kubectl_sched.run import signals
+from kubectl_sched.run.context import Run, stop_signal
+from kubectl_sched.run.lifecycle import leftovers_of, private_folder, started_run
 from kubectl_sched.scenario.catalogue import is_scenario_candidate
 from kubectl_sched.settings import DEFAULT_KUBERNETES, PROFILES, Connection, SandboxSpec, Settings
 from kubectl_sched.text import printable
@@ -56,13 +56,13 @@ def pytest_sessionstart(session: pytest.Session) -> None:
         except Exception as error:
             raise pytest.exit.Exception(printable(cause_of(error)), exit_code_of(error)) from None
         config.stash[_OWNS_RUN] = True
-    undo.enter_context(interrupts.stopping_on_signals(config.stash[RUN].folder))
+    undo.enter_context(signals.stopping_on_signals(config.stash[RUN].folder))
     if worker:
-        interrupts.end_with_parent()
-        interrupts.release_signals()
+        signals.end_with_parent()
+        signals.release_signals()
         gc.freeze()  # What is imported lives for ever, so no collection need look at it again.
     else:
-        interrupts.hold_signals()
+        signals.hold_signals()
 
 
 def _names_scenarios(config: pytest.Config) -> bool:
@@ -94,7 +94,7 @@ def pytest_configure_node(node: Any) -> None:
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection() -> None:
-    interrupts.release_signals()
+    signals.release_signals()
 
 
 def pytest_collect_file(file_path: Path, parent: pytest.Collector) -> pytest.Collector | None:

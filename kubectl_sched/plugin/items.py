@@ -8,19 +8,19 @@ from typing import TYPE_CHECKING, Any
 
 import pytest
 
-from kubectl_sched.engine.run import Run
-from kubectl_sched.engine.runner import run_scenario
+from kubectl_sched.engine.execute import run_scenario
+from kubectl_sched.engine.loader import load_scenario
 from kubectl_sched.errors import InputError, UserFacingError
 from kubectl_sched.faults import cause_of, machine_fault
 from kubectl_sched.reports.outputs import masked_result
 from kubectl_sched.results import Result
+from kubectl_sched.run.context import Run
 from kubectl_sched.scenario.catalogue import id_of
-from kubectl_sched.scenario.loader import load_scenario
-from kubectl_sched.scenario.model import Scenario
+from kubectl_sched.scenario.format.file import Scenario
 from kubectl_sched.text import one_line, printable
 
 if TYPE_CHECKING:
-    from kubectl_sched.engine.auditing import Auditor
+    from kubectl_sched.run.auditor import Auditor
 
 RUN = pytest.StashKey[Run]()
 AUDITOR: "pytest.StashKey[Auditor]" = pytest.StashKey()
@@ -74,7 +74,7 @@ class ScenarioItem(ResultItem):
 class CheckItem(ResultItem):
     def find_out(self) -> Result:
         from kubectl_sched.checks.registry import all_checks
-        from kubectl_sched.engine.auditing import Auditor
+        from kubectl_sched.run.auditor import Auditor
 
         if AUDITOR not in self.config.stash:
             self.config.stash[AUDITOR] = Auditor(self.config.stash[RUN])

@@ -7,9 +7,6 @@ import sys
 
 import pytest
 
-from kubectl_sched.checks.choice import Choice
-from kubectl_sched.engine.auditing import Auditor
-from kubectl_sched.engine.run import Run
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.faults import cause_of
 from kubectl_sched.plugin.items import AUDITOR, LOADED, PLAN_SUFFIX, RUN
@@ -17,7 +14,10 @@ from kubectl_sched.plugin.order import in_running_order, needs_workers
 from kubectl_sched.plugin.threads import InThreads
 from kubectl_sched.reports.terminal import Terminal
 from kubectl_sched.results import Result
+from kubectl_sched.run.auditor import Auditor
+from kubectl_sched.run.context import Run
 from kubectl_sched.scenario.catalogue import id_of
+from kubectl_sched.selection.choice import Choice
 
 _UNWANTED_PLUGINS = (
     "python cacheprovider terminal unittest doctest junitxml logging pastebin faulthandler unraisableexception"

@@ -4,7 +4,7 @@ import os
 from itertools import zip_longest
 
 from kubectl_sched.rules.objects import dig
-from kubectl_sched.scenario.model import Scenario
+from kubectl_sched.scenario.format.file import Scenario
 
 _WORKERS_PER_CORE = 3  # a scenario spends most of its time waiting
 _MOST_JOBS = 12

@@ -2,14 +2,14 @@
 
 from collections import defaultdict
 
-from kubectl_sched.diagnosis.facts import owner_key
 from kubectl_sched.errors import NoVerdictError
-from kubectl_sched.rehearsal.blueprint import Blueprint
-from kubectl_sched.rehearsal.outcome import Aftermath
-from kubectl_sched.rehearsal.replica import Replica
+from kubectl_sched.rehearsal.aftermath import Aftermath
+from kubectl_sched.rehearsal.copy.blueprint import Blueprint
+from kubectl_sched.rehearsal.copy.cluster_copy import Replica
 from kubectl_sched.results import Result
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, controller_of, dig, name_of, namespace_of, uid_of
+from kubectl_sched.rules.owners import owner_key
 from kubectl_sched.rules.pods import is_active, node_of
 from kubectl_sched.rules.taints import due_for_eviction
 from kubectl_sched.text import counted, some

@@ -8,12 +8,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from kubectl_sched.diagnosis.facts import Key, key_of
 from kubectl_sched.documents import Document, Limits, Location, data_files, read_documents
 from kubectl_sched.errors import InputError
-from kubectl_sched.rehearsal.blueprint import LOADED, takes_parameters
+from kubectl_sched.rehearsal.copy.blueprint import LOADED, takes_parameters
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, dig, mapping, name_of, namespace_of, pod_templates
+from kubectl_sched.rules.owners import Key, key_of
 from kubectl_sched.state import shapes
 from kubectl_sched.state.dump import misspelt_kind
 from kubectl_sched.state.redaction import kept_kind

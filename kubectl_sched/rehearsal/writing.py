@@ -4,15 +4,15 @@ import contextlib
 import secrets
 from collections.abc import Callable
 
-from kubectl_sched.diagnosis.facts import key_of, title_of
-from kubectl_sched.engine.outcomes import NotYet
 from kubectl_sched.kube.client import ApiError, Client, path_of
+from kubectl_sched.outcomes import NotYet
+from kubectl_sched.rehearsal.copy.cluster_copy import WATCHED, Replica
+from kubectl_sched.rehearsal.copy.settle import OWN_NAMESPACE, come_to_rest
+from kubectl_sched.rehearsal.copy.stand_ins import skeleton
 from kubectl_sched.rehearsal.manifests import next_run_of
-from kubectl_sched.rehearsal.replica import WATCHED, Replica
-from kubectl_sched.rehearsal.rest import OWN_NAMESPACE, come_to_rest
-from kubectl_sched.rehearsal.stand_ins import skeleton
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, mapping, name_of, namespace_of, pod_templates, uid_of
+from kubectl_sched.rules.owners import key_of, title_of
 from kubectl_sched.state import shapes
 from kubectl_sched.state.redaction import ShapeError, redacted
 

@@ -3,16 +3,16 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from kubectl_sched.diagnosis.drains import is_drained_off
-from kubectl_sched.diagnosis.facts import Key, owner_key, title_of
+from kubectl_sched.diagnosis.explain_drain import is_drained_off
 from kubectl_sched.errors import InputError
 from kubectl_sched.kube.client import STRATEGIC
 from kubectl_sched.nodes.simulated import node_condition
-from kubectl_sched.rehearsal.outcome import Aftermath
-from kubectl_sched.rehearsal.replica import Replica
-from kubectl_sched.rehearsal.rest import come_to_rest, pass_scheduler
+from kubectl_sched.rehearsal.aftermath import Aftermath
+from kubectl_sched.rehearsal.copy.cluster_copy import Replica
+from kubectl_sched.rehearsal.copy.settle import come_to_rest, pass_scheduler
 from kubectl_sched.results import Result
 from kubectl_sched.rules.objects import ZONE, Json, controller_of, entries, labels_of, name_of
+from kubectl_sched.rules.owners import Key, owner_key, title_of
 from kubectl_sched.rules.pods import is_healthy, node_of
 from kubectl_sched.rules.taints import UNREACHABLE
 from kubectl_sched.text import counted, shorten, some, suggest

@@ -11,8 +11,6 @@ from pydantic import Field
 
 from kubectl_sched.documents import EXTENSIONS, data_files, read_document, read_documents
 from kubectl_sched.errors import InputError
-from kubectl_sched.scenario.loader import load_scenario
-from kubectl_sched.scenario.model import Scenario
 from kubectl_sched.text import shorten, suggest
 from kubectl_sched.validation import FileModel, validated
 
@@ -144,16 +142,3 @@ def gather(paths: Sequence[Path], suites: Sequence[str]) -> Suite:
         if (first := by_id.setdefault(id_of(file), file)).resolve() != file.resolve():
             raise InputError.at(file, None, f"{first} has the same folder and name, so reports would mix them up")
     return Suite("", "", list(by_id.values()), {key: place for part in parts for key, place in part.checks.items()})
-
-
-def load_all(files: Sequence[Path]) -> list[Scenario]:
-    """Every file's fault is reported at once."""
-    scenarios, errors = [], []
-    for file in files:
-        try:
-            scenarios.append(load_scenario(file))
-        except InputError as error:
-            errors.append(error)
-    if errors:
-        raise InputError.of_all(errors)
-    return scenarios

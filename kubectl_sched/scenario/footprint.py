@@ -7,7 +7,7 @@ from dataclasses import dataclass
 from kubectl_sched.rules.objects import Json, mapping, namespace_of, pod_templates, reference_to
 from kubectl_sched.rules.pods import Amounts, requests_of, total
 from kubectl_sched.rules.quantities import format_quantity
-from kubectl_sched.scenario.model import Scenario
+from kubectl_sched.scenario.format.file import Scenario
 from kubectl_sched.text import counted
 
 MOST_PODS = 1000  # for one scenario, outside a sandbox

@@ -6,7 +6,7 @@ from kubectl_sched.rules.objects import Json, dig, entries, mapping, pod_templat
 from kubectl_sched.rules.pods import containers_of
 from kubectl_sched.rules.storage import EXTERNAL_SOURCES
 from kubectl_sched.scenario.footprint import excess_of
-from kubectl_sched.scenario.model import Scenario
+from kubectl_sched.scenario.format.file import Scenario
 from kubectl_sched.text import one_line
 from kubectl_sched.validation import as_list
 

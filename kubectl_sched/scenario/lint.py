@@ -7,12 +7,12 @@ from kubectl_sched.documents import Document, Location
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, dig, mapping, merge_patch, name_of, namespace_of, pod_templates
 from kubectl_sched.rules.pods import requests_of
-from kubectl_sched.scenario.expectation import Expect
-from kubectl_sched.scenario.model import Scenario
-from kubectl_sched.scenario.placeholders import placeholders_in
-from kubectl_sched.scenario.pools import POOL_PREFIX, PROVIDER_PREFIX, flaw_of, is_pool, pools_named
-from kubectl_sched.scenario.references import parse_reference
-from kubectl_sched.scenario.steps import NodeStep, Step
+from kubectl_sched.scenario.format.expectation import Expect
+from kubectl_sched.scenario.format.file import Scenario
+from kubectl_sched.scenario.format.node_pools import POOL_PREFIX, PROVIDER_PREFIX, flaw_of, is_pool, pools_named
+from kubectl_sched.scenario.format.placeholders import placeholders_in
+from kubectl_sched.scenario.format.references import parse_reference
+from kubectl_sched.scenario.format.step import NodeStep, Step
 from kubectl_sched.text import shorten, suggest
 
 _OWN_NAMESPACE = re.compile(r"\$\{namespace(\.[a-z0-9]([-a-z0-9]{0,8}[a-z0-9])?)?\}")

@@ -8,7 +8,7 @@ from kubectl_sched.rules.objects import Json, annotations_of, dig, entries, mapp
 from kubectl_sched.rules.selectors import affinity_terms
 from kubectl_sched.rules.storage import LEGACY_CLASS, claims_in
 from kubectl_sched.scenario.add_ons import ADD_ONS
-from kubectl_sched.scenario.model import Scenario
+from kubectl_sched.scenario.format.file import Scenario
 from kubectl_sched.validation import as_list
 
 _INERT_PROVISIONER = re.compile(r"kubernetes\.io/no-provisioner|([a-z0-9.-]+\.)?example\.com(/.*)?")

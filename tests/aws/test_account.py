@@ -53,7 +53,7 @@ def test_off_eks_every_check_skips_without_importing_boto3():
 import sys
 from kubectl_sched.aws.account import AuditScope, Target, find_account
 from kubectl_sched.checks.audit import Cluster, run_check
-from kubectl_sched.checks.choice import choose
+from kubectl_sched.selection.choice import choose
 target = Target("kind", "kind", {"server": "https://127.0.0.1"}, {})
 cluster = Cluster(None, AuditScope(), lambda: find_account(target, AuditScope()))
 outcomes = [run_check(each, cluster, [], fail_on_warning=True).outcome for each in choose([], ["eks"]).checks]

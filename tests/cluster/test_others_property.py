@@ -10,7 +10,7 @@ import yaml
 from ci.support.command import sched, start, verify
 from ci.support.staging import bind, eventually, foreign_writes, grant, node, staged, tenant
 from kubectl_sched.kube.client import path_of
-from kubectl_sched.kube.mirror import Mirror
+from kubectl_sched.kube.informer import Mirror
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import dig, holds, is_terminating, name_of, namespace_of
 from kubectl_sched.rules.pods import node_of, scheduler_message, state_of

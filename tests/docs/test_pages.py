@@ -7,7 +7,7 @@ import typer.main
 
 from ci.generate import ROOT
 from kubectl_sched.cli import app
-from kubectl_sched.scenario.loader import load_scenario
+from kubectl_sched.engine.loader import load_scenario
 
 PAGES = {
     str(path.relative_to(ROOT)): path.read_text(encoding="utf-8")

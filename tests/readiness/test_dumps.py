@@ -14,8 +14,8 @@ from kubectl_sched.checks.cluster import Cluster
 from kubectl_sched.checks.registry import all_checks
 from kubectl_sched.errors import InputError
 from kubectl_sched.settings import AuditScope
-from kubectl_sched.state.dump import Dump
 from kubectl_sched.state import dump
+from kubectl_sched.state.dump import Dump
 from tests.readiness import objects as o
 from tests.readiness.cases import ADVERTISE, SELECTORS, autoscaler
 from tests.readiness.offline import HEADROOM, ITEMS, audit, found, listed, told, within

@@ -5,7 +5,7 @@ from pathlib import Path
 
 import pytest
 
-from kubectl_sched.diagnosis.explain import explain
+from kubectl_sched.commands.explain import explain
 from kubectl_sched.documents import read_document
 from kubectl_sched.errors import InputError
 from kubectl_sched.rules import kinds

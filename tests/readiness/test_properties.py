@@ -10,7 +10,7 @@ import yaml
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from kubectl_sched.checks.pools import pool_can_meet
+from kubectl_sched.checks.node_pools import pool_can_meet
 from kubectl_sched.checks.workloads import LabelIndex
 from kubectl_sched.diagnosis.budgets import must_stay
 from kubectl_sched.documents import parse_documents

@@ -9,12 +9,12 @@ from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
 from ci.support.staging import node, staged
-from kubectl_sched.diagnosis.fit import Fit
-from kubectl_sched.diagnosis.verdict import reasons_in
+from kubectl_sched.diagnosis.fit.node import Fit
+from kubectl_sched.diagnosis.scheduler_message import reasons_in
 from kubectl_sched.diagnosis.world import World
-from kubectl_sched.rehearsal.replica import Replica
-from kubectl_sched.rehearsal.rest import OWN_NAMESPACE, judged, pass_scheduler
-from kubectl_sched.rehearsal.stand_ins import skeleton
+from kubectl_sched.rehearsal.copy.cluster_copy import Replica
+from kubectl_sched.rehearsal.copy.settle import OWN_NAMESPACE, judged, pass_scheduler
+from kubectl_sched.rehearsal.copy.stand_ins import skeleton
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import HOSTNAME, ZONE, name_of
 from kubectl_sched.rules.pods import node_of, scheduler_message

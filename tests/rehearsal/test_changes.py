@@ -8,11 +8,11 @@ import yaml
 
 from ci.support.command import sched, with_junit
 from ci.support.staging import ZONES, eventually, node, staged
-from kubectl_sched.rehearsal.blueprint import Blueprint
+from kubectl_sched.rehearsal.copy.blueprint import Blueprint
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import ZONE
 from kubectl_sched.rules.pods import state_of
-from kubectl_sched.scenario.shorthand import spelled_out
+from kubectl_sched.scenario.format.shorthand import spelled_out
 from kubectl_sched.state.dump import Dump
 
 POOL = "karpenter.sh/nodepool"

@@ -11,13 +11,13 @@ import yaml
 
 from ci.support.command import sched, with_junit
 from ci.support.staging import GPU_TAINT, eventually, node, staged
-from kubectl_sched.rehearsal.blueprint import LOADED
-from kubectl_sched.rehearsal.replica import Replica
-from kubectl_sched.rehearsal.rest import come_to_rest
-from kubectl_sched.rehearsal.stand_ins import skeleton
+from kubectl_sched.rehearsal.copy.blueprint import LOADED
+from kubectl_sched.rehearsal.copy.cluster_copy import Replica
+from kubectl_sched.rehearsal.copy.settle import come_to_rest
+from kubectl_sched.rehearsal.copy.stand_ins import skeleton
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import controller_of, holds, name_of, namespace_of, pod_templates
-from kubectl_sched.scenario.shorthand import spelled_out
+from kubectl_sched.scenario.format.shorthand import spelled_out
 from kubectl_sched.state.shapes import CSI_NODE
 
 APPLY, DRAIN = (yaml.safe_load((Path(__file__).parent / f"faults/{n}.yaml").read_text()) for n in ("apply", "drain"))

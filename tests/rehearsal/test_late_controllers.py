@@ -11,17 +11,17 @@ import pytest
 
 from ci.support.command import read_cases
 from ci.support.staging import eventually, node, staged
+from kubectl_sched.commands.rehearse import Rehearsal
 from kubectl_sched.kube.client import Client
-from kubectl_sched.rehearsal.command import Rehearsal
+from kubectl_sched.rehearsal.copy.cluster_copy import Replica
+from kubectl_sched.rehearsal.copy.settle import come_to_rest
+from kubectl_sched.rehearsal.copy.stand_ins import skeleton
 from kubectl_sched.rehearsal.manifests import read_manifests
-from kubectl_sched.rehearsal.replica import Replica
-from kubectl_sched.rehearsal.rest import come_to_rest
-from kubectl_sched.rehearsal.stand_ins import skeleton
 from kubectl_sched.reports.outputs import Outputs
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.pods import is_healthy
 from kubectl_sched.sandbox.plane import CONTROLLERS, ControlPlane
-from kubectl_sched.scenario.shorthand import spelled_out
+from kubectl_sched.scenario.format.shorthand import spelled_out
 from kubectl_sched.settings import SandboxSpec
 from kubectl_sched.state.dump import Dump
 

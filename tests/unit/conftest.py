@@ -3,7 +3,7 @@ import json
 import pytest
 from hypothesis import HealthCheck, settings
 
-from kubectl_sched.scenario.loader import load_scenario
+from kubectl_sched.engine.loader import load_scenario
 
 settings.register_profile(
     "repeatable",

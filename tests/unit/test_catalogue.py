@@ -1,7 +1,7 @@
 import pytest
 
-from kubectl_sched.checks.choice import choose
 from kubectl_sched.errors import InputError
+from kubectl_sched.selection.choice import choose
 
 GOOD = "claim: c\nsteps: [{expect: {api: v1}}]\n"
 

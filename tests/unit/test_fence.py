@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from kubectl_sched.nodes.fence import fence, translate_object, translate_pod
-from kubectl_sched.nodes.fleet import Fleet
 from kubectl_sched.nodes.marks import private_key, with_public_keys
+from kubectl_sched.nodes.node_set import Fleet
 from kubectl_sched.rules.objects import HOSTNAME, ZONE
 from kubectl_sched.rules.selectors import PREFERRED, REQUIRED, accepts_node, required_terms
 

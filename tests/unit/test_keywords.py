@@ -1,7 +1,7 @@
 import pytest
 
 from kubectl_sched.errors import InputError
-from kubectl_sched.scenario.keywords import compile_keywords
+from kubectl_sched.selection.keywords import compile_keywords
 
 NAMES = ["gpu/mig", "gpu/taint", "pdb/drain"]
 

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from kubectl_sched.nodes import marks
-from kubectl_sched.nodes.matching import Matcher, NoMatchError
+from kubectl_sched.nodes.choice import Matcher, NoMatchError
 from kubectl_sched.rules.objects import HOSTNAME, OS, ZONE
 from kubectl_sched.rules.taints import parse_taint
 

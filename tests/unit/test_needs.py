@@ -1,8 +1,8 @@
 import pytest
 
 from kubectl_sched.rules.selectors import REQUIRED
-from kubectl_sched.scenario.needs import needs_of
-from kubectl_sched.scenario.versions import in_range
+from kubectl_sched.scenario.format.versions import in_range
+from kubectl_sched.scenario.runs_on import needs_of
 
 DRAIN = "drain: {node: general-0, outcome: drained}"
 

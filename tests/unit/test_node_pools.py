@@ -3,12 +3,12 @@
 import pytest
 import yaml
 
+from kubectl_sched.engine.loader import load_scenario
 from kubectl_sched.engine.render import Renderer
 from kubectl_sched.engine.rights import Right, needed_rights
 from kubectl_sched.errors import InputError
 from kubectl_sched.nodes import marks
-from kubectl_sched.nodes.fleet import Fleet
-from kubectl_sched.scenario.loader import load_scenario
+from kubectl_sched.nodes.node_set import Fleet
 from kubectl_sched.settings import Settings
 
 POD = {"pod": "app"}

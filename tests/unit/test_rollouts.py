@@ -1,6 +1,6 @@
 import pytest
 
-from kubectl_sched.engine.rollouts import unfinished_business
+from kubectl_sched.observe.rollouts import unfinished_business
 
 MOVING = "its rollout is still moving"
 STARTED = {"startTime": "2025-01-01T00:00:00Z"}

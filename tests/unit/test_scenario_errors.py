@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from kubectl_sched.engine.render import Renderer
 from kubectl_sched.errors import InputError
 from kubectl_sched.nodes import marks
-from kubectl_sched.nodes.demands import Demands
-from kubectl_sched.nodes.fleet import Fleet
+from kubectl_sched.nodes.node_matcher import Demands
+from kubectl_sched.nodes.node_set import Fleet
 from kubectl_sched.rules.objects import pod_templates
 from kubectl_sched.rules.selectors import REQUIRED
-from kubectl_sched.scenario.needs import is_privileged, needs_of
+from kubectl_sched.scenario.runs_on import is_privileged, needs_of
 from kubectl_sched.settings import Settings
 
 CONFIG_MAP = "apiVersion: v1, kind: ConfigMap"

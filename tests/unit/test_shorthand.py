@@ -1,6 +1,6 @@
 import pytest
 
-from kubectl_sched.scenario.shorthand import spelled_out
+from kubectl_sched.scenario.format.shorthand import spelled_out
 
 APP = {"matchLabels": {"app": "web"}}
 

@@ -1,6 +1,6 @@
 import pytest
 
-from kubectl_sched.diagnosis.verdict import reasons_in, unexplained
+from kubectl_sched.diagnosis.scheduler_message import reasons_in, unexplained
 
 TAINT = "node(s) had untolerated taint(s)"
 AFFINITY = "node(s) didn't match Pod's node affinity/selector"

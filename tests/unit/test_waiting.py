@@ -1,7 +1,7 @@
 import pytest
 
-from kubectl_sched.engine.outcomes import Failure, NotYet
-from kubectl_sched.engine.waiting import Waiter
+from kubectl_sched.observe.wait import Waiter
+from kubectl_sched.outcomes import Failure, NotYet
 
 
 def test_a_wait_that_never_stops_making_progress_ends_at_the_ceiling():

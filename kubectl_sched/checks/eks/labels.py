@@ -8,7 +8,7 @@ from kubectl_sched.checks import hardware
 from kubectl_sched.checks.cluster import Cluster
 from kubectl_sched.checks.eks.groups import Group, groups_of, settled_nodes
 from kubectl_sched.checks.findings import Finding, at_least_one, failure, kubectl, warning
-from kubectl_sched.checks.pools import pool_labels
+from kubectl_sched.checks.node_pools import pool_labels
 from kubectl_sched.rules.objects import ZONE, Json, entries, labels_of, name_of
 from kubectl_sched.state import shapes
 from kubectl_sched.text import some

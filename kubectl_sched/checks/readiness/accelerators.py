@@ -17,8 +17,8 @@ from kubectl_sched.checks.hardware import (
     lasting_taints,
 )
 from kubectl_sched.checks.workloads import Workload
-from kubectl_sched.diagnosis.fit import unselected
-from kubectl_sched.diagnosis.near_miss import toleration_gap
+from kubectl_sched.diagnosis.fit.near_miss import toleration_gap
+from kubectl_sched.diagnosis.fit.node import unselected
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, dig, entries, name_of
 from kubectl_sched.rules.selectors import accepts_node

@@ -3,14 +3,14 @@
 from typing import TYPE_CHECKING
 
 from kubectl_sched.engine.add_ons.support import BaseSupport
-from kubectl_sched.engine.outcomes import Skip
-from kubectl_sched.engine.run import Run
+from kubectl_sched.outcomes import Skip
 from kubectl_sched.rules.objects import Json, pod_templates
 from kubectl_sched.rules.selectors import REQUIRED, required_terms
-from kubectl_sched.scenario.model import Scenario
+from kubectl_sched.run.context import Run
+from kubectl_sched.scenario.format.file import Scenario
 
 if TYPE_CHECKING:
-    from kubectl_sched.engine.stage import Stage
+    from kubectl_sched.engine.context import Stage
 
 
 class Support(BaseSupport):

@@ -2,15 +2,15 @@
 
 import re
 
-from kubectl_sched.engine.outcomes import Skip
-from kubectl_sched.engine.run import Run
 from kubectl_sched.kube.listing import list_if_permitted
+from kubectl_sched.outcomes import Skip
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.images import images_running
 from kubectl_sched.rules.objects import Json, name_of, namespace_of
+from kubectl_sched.run.context import Run
 from kubectl_sched.scenario.add_ons import ADD_ONS
-from kubectl_sched.scenario.model import Scenario
-from kubectl_sched.scenario.versions import in_range
+from kubectl_sched.scenario.format.file import Scenario
+from kubectl_sched.scenario.format.versions import in_range
 
 
 def installation_of(run: Run, name: str) -> Json:

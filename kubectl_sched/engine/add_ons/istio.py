@@ -6,13 +6,13 @@ from typing import TYPE_CHECKING
 from kubectl_sched.engine.add_ons.detection import installation_of
 from kubectl_sched.engine.add_ons.liveness import dead
 from kubectl_sched.engine.add_ons.support import BaseSupport
-from kubectl_sched.engine.outcomes import Failure
+from kubectl_sched.outcomes import Failure
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, branch, dig
-from kubectl_sched.scenario.model import Scenario
+from kubectl_sched.scenario.format.file import Scenario
 
 if TYPE_CHECKING:
-    from kubectl_sched.engine.stage import Stage
+    from kubectl_sched.engine.context import Stage
 
 _RULE = kinds.Kind("networking.istio.io/v1", "DestinationRule", "destinationrules")
 

@@ -7,21 +7,21 @@ from kubectl_sched.engine.add_ons.detection import installation_of
 from kubectl_sched.engine.add_ons.liveness import dead
 from kubectl_sched.engine.add_ons.node_class import CLASS_KINDS, node_class_of
 from kubectl_sched.engine.add_ons.support import BaseSupport
-from kubectl_sched.engine.outcomes import NotYet, Skip
-from kubectl_sched.engine.run import Run
-from kubectl_sched.engine.stage import Stage
+from kubectl_sched.engine.context import Stage
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import ApiError
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.provisioned import INSTANCE_SECONDS, NODE_CLAIM, NODE_POOL
+from kubectl_sched.outcomes import NotYet, Skip
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import Json, branch, condition, dig, entries, holds, mapping, name_of
 from kubectl_sched.rules.pods import node_of
 from kubectl_sched.rules.quantities import parse_quantity
-from kubectl_sched.scenario.model import Scenario
-from kubectl_sched.scenario.needs import needs_of
-from kubectl_sched.scenario.pools import PROVIDER_PREFIX, is_pool
+from kubectl_sched.run.context import Run
+from kubectl_sched.scenario.format.file import Scenario
+from kubectl_sched.scenario.format.node_pools import PROVIDER_PREFIX, is_pool
+from kubectl_sched.scenario.runs_on import needs_of
 from kubectl_sched.text import counted, one_line, some
 
 _STEPS_OF_A_LAUNCH = ("Launched", "Registered", "Initialized")

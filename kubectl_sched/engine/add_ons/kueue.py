@@ -6,17 +6,17 @@ from typing import TYPE_CHECKING
 
 from kubectl_sched.engine.add_ons.liveness import require_status
 from kubectl_sched.engine.add_ons.support import BaseSupport
-from kubectl_sched.engine.outcomes import NotYet, Skip
-from kubectl_sched.engine.run import Run
-from kubectl_sched.engine.waiting import Waiter
 from kubectl_sched.nodes import marks
+from kubectl_sched.observe.wait import Waiter
+from kubectl_sched.outcomes import NotYet, Skip
 from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import Json, branch, dig, entries, mapping, name_of, namespace_of
+from kubectl_sched.run.context import Run
 from kubectl_sched.scenario.add_ons import ADD_ONS
-from kubectl_sched.scenario.model import Scenario
+from kubectl_sched.scenario.format.file import Scenario
 
 if TYPE_CHECKING:
-    from kubectl_sched.engine.stage import Stage
+    from kubectl_sched.engine.context import Stage
 
 _LOCAL_QUEUE = Kind("kueue.x-k8s.io/v1beta2", "LocalQueue", "localqueues")
 _WORKLOAD = Kind(_LOCAL_QUEUE.api_version, "Workload", "workloads")

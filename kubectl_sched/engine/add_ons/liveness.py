@@ -2,14 +2,14 @@
 
 from typing import TYPE_CHECKING
 
-from kubectl_sched.engine.outcomes import Failure, NotYet
 from kubectl_sched.kube.client import ApiError
+from kubectl_sched.outcomes import Failure, NotYet
 from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import Json, dig, name_of, namespace_of
 from kubectl_sched.scenario.add_ons import ADD_ONS
 
 if TYPE_CHECKING:
-    from kubectl_sched.engine.stage import Stage
+    from kubectl_sched.engine.context import Stage
 
 
 def dead(add_on: str) -> str:

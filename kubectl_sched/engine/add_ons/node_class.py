@@ -2,12 +2,12 @@
 
 from dataclasses import dataclass
 
-from kubectl_sched.engine.outcomes import Skip
-from kubectl_sched.engine.run import Run
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.nodes.provisioned import KWOK_GROUP
+from kubectl_sched.outcomes import Skip
 from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import ZONE, Json, entries, labels_of, name_of
+from kubectl_sched.run.context import Run
 from kubectl_sched.text import some
 
 # Each provider's group is also the prefix of its labels.

@@ -8,10 +8,10 @@ from kubectl_sched.engine.add_ons.support import BaseSupport
 from kubectl_sched.nodes import marks
 from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import Json, branch, entries, mapping
-from kubectl_sched.scenario.model import Scenario
+from kubectl_sched.scenario.format.file import Scenario
 
 if TYPE_CHECKING:
-    from kubectl_sched.engine.stage import Stage
+    from kubectl_sched.engine.context import Stage
 
 _RULE = Kind("readiness.node.x-k8s.io/v1alpha1", "NodeReadinessRule", "nodereadinessrules", False)
 

@@ -5,13 +5,13 @@ import importlib.util
 from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from kubectl_sched.engine.run import Run
 from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import Json
-from kubectl_sched.scenario.model import Scenario
+from kubectl_sched.run.context import Run
+from kubectl_sched.scenario.format.file import Scenario
 
 if TYPE_CHECKING:
-    from kubectl_sched.engine.stage import Stage
+    from kubectl_sched.engine.context import Stage
 
 
 class BaseSupport:

@@ -2,14 +2,14 @@
 
 from functools import partial
 
-from kubectl_sched.engine.lookup import kind_called, object_name
-from kubectl_sched.engine.outcomes import Failure, NotYet
-from kubectl_sched.engine.selection import pods_of
-from kubectl_sched.engine.stage import Stage
+from kubectl_sched.engine.context import Stage
+from kubectl_sched.engine.judging.lookup import kind_called, object_name
+from kubectl_sched.engine.judging.pod_selection import pods_of
+from kubectl_sched.outcomes import Failure, NotYet
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, is_terminating, name_of, namespace_of, reference_to, uid_of
-from kubectl_sched.scenario.references import parse_reference
-from kubectl_sched.scenario.steps import Step
+from kubectl_sched.scenario.format.references import parse_reference
+from kubectl_sched.scenario.format.step import Step
 
 
 def delete(stage: Stage, step: Step) -> None:

@@ -3,13 +3,13 @@
 import contextlib
 import json
 
-from kubectl_sched.engine.outcomes import NotYet
-from kubectl_sched.engine.settling import Unsettled, require_stage_settled
-from kubectl_sched.engine.stage import Stage
+from kubectl_sched.engine.context import Stage
+from kubectl_sched.engine.judging.settle import Unsettled, require_stage_settled
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.nodes import marks
+from kubectl_sched.outcomes import NotYet
 from kubectl_sched.sandbox.keeper import Keeper
-from kubectl_sched.scenario.steps import Step
+from kubectl_sched.scenario.format.step import Step
 
 _NAME = "descheduler"
 

@@ -2,16 +2,16 @@
 
 from functools import partial
 
-from kubectl_sched.engine.budgets import require_evictable_state, try_eviction
-from kubectl_sched.engine.eviction import Eviction
-from kubectl_sched.engine.outcomes import Disturbed, Failure, NotYet
-from kubectl_sched.engine.refusals import check_refusal
-from kubectl_sched.engine.selection import Selection
-from kubectl_sched.engine.settling import Unsettled, require_settled
-from kubectl_sched.engine.stage import Stage
+from kubectl_sched.engine.context import Stage
+from kubectl_sched.engine.judging.budgets import require_evictable_state, try_eviction
+from kubectl_sched.engine.judging.pod_selection import Selection
+from kubectl_sched.engine.judging.refusals import check_refusal
+from kubectl_sched.engine.judging.settle import Unsettled, require_settled
+from kubectl_sched.observe.eviction import Eviction
+from kubectl_sched.outcomes import Disturbed, Failure, NotYet
 from kubectl_sched.rules.objects import Json, holds, name_of
 from kubectl_sched.rules.pods import state_of
-from kubectl_sched.scenario.steps import Step
+from kubectl_sched.scenario.format.step import Step
 
 
 def evict(stage: Stage, step: Step) -> None:

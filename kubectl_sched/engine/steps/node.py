@@ -2,20 +2,20 @@
 
 from functools import partial
 
-from kubectl_sched.engine import barriers
-from kubectl_sched.engine.outcomes import Failure
-from kubectl_sched.engine.refusals import check_refusal
-from kubectl_sched.engine.stage import Stage
+from kubectl_sched.engine.context import Stage
+from kubectl_sched.engine.judging import barriers
+from kubectl_sched.engine.judging.refusals import check_refusal
 from kubectl_sched.kube.client import ApiError
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.provisioned import is_provisioned
 from kubectl_sched.nodes.simulated import advertising, node_condition
+from kubectl_sched.outcomes import Failure
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, entries, merge_patch
 from kubectl_sched.rules.pods import node_of
 from kubectl_sched.rules.taints import parse_taint
-from kubectl_sched.scenario.pools import POOL_PREFIX, pools_named
-from kubectl_sched.scenario.steps import NodeStep, Step
+from kubectl_sched.scenario.format.node_pools import POOL_PREFIX, pools_named
+from kubectl_sched.scenario.format.step import NodeStep, Step
 
 
 def node(stage: Stage, step: Step) -> None:

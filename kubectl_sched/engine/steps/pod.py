@@ -1,12 +1,12 @@
 """`pod`: tells the simulated kubelet what to do with some pods."""
 
-from kubectl_sched.engine.outcomes import NotYet
-from kubectl_sched.engine.selection import Selection
-from kubectl_sched.engine.settling import Unsettled, require_settled
-from kubectl_sched.engine.stage import Stage
+from kubectl_sched.engine.context import Stage
+from kubectl_sched.engine.judging.pod_selection import Selection
+from kubectl_sched.engine.judging.settle import Unsettled, require_settled
+from kubectl_sched.outcomes import NotYet
 from kubectl_sched.rules.objects import Json, holds, uid_of
 from kubectl_sched.rules.pods import state_of
-from kubectl_sched.scenario.steps import PodStep, Step
+from kubectl_sched.scenario.format.step import PodStep, Step
 
 
 def pod(stage: Stage, step: Step) -> None:

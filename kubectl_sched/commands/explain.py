@@ -1,0 +1,83 @@
+"""`explain`: finds an object, and says why it is Pending, absent or undrainable."""
+
+from collections.abc import Callable
+
+from kubectl_sched.diagnosis.explain_drain import about_refusals, cautions_of, evictable_on, never_leaving
+from kubectl_sched.diagnosis.explain_workload import about_pods, about_workload, pods_wanted
+from kubectl_sched.diagnosis.facts import Facts
+from kubectl_sched.errors import InputError
+from kubectl_sched.rules import kinds
+from kubectl_sched.rules.kinds import Kind
+from kubectl_sched.rules.objects import Json, dig, name_of, namespace_of
+from kubectl_sched.rules.owners import key_of, title_of
+from kubectl_sched.rules.pods import is_active, is_healthy, node_of, state_of
+from kubectl_sched.scenario.format.references import parse_reference
+from kubectl_sched.state.source import LackingError, Source
+from kubectl_sched.text import counted, shorten, some, suggest
+
+_KINDS = {kind.name.lower(): kind for kind in (kinds.POD, *kinds.WORKLOADS, kinds.NODE)}
+
+
+def parse_subject(text: str) -> tuple[Kind, str]:
+    try:
+        reference = parse_reference(text)
+    except ValueError as error:
+        raise InputError(str(error)) from None
+    word = kinds.canonical(reference.kind.partition(".")[0])
+    if word not in _KINDS or not reference.name:
+        hint = suggest(word, _KINDS) if word not in _KINDS else ""
+        raise InputError(f"'{shorten(text, 80)}' must be KIND/NAME, for one of {', '.join(_KINDS)}{hint}")
+    return _KINDS[word], reference.name
+
+
+def find_subject(source: Source, kind: Kind, name: str, namespace: str | None) -> Json:
+    """With no namespace given, the name must be in only one."""
+    try:
+        objects = source.objects(kind)
+    except LackingError as lack:
+        raise InputError(str(lack)) from None
+    named = [each for each in objects if name_of(each) == name]
+    found = [each for each in named if namespace in (None, namespace_of(each)) or not kind.namespaced]
+    if len(found) == 1:
+        return found[0]
+    if named:
+        raise InputError(f"{kind.name} {name} is in the namespace {some(map(namespace_of, named))}; choose with -n")
+    raise InputError(f"there is no {kind.name} '{shorten(name, 253)}'{suggest(name, map(name_of, objects))}")
+
+
+def explain(subject: Json, source: Source, refusal_of: Callable[[Json], str]) -> list[str]:
+    facts = Facts(source)
+    title = title_of(key_of(subject))
+    if subject["kind"] == "Node":
+        lines = _of_node(subject, facts)
+    elif subject["kind"] == "Pod":
+        state = {"unschedulable": "Pending", "unjudged": "Pending"}.get(state_of(subject), state_of(subject))
+        lines = [
+            f"{title} is {state}" + (f" on {node_of(subject)}." if node_of(subject) else "."),
+            *about_pods([subject], facts),
+        ]
+    else:
+        pods = list(filter(is_active, facts.pods_of(key_of(subject))))
+        ready, placed, wanted = sum(map(is_healthy, pods)), sum(map(bool, map(node_of, pods))), pods_wanted(subject)
+        short = len(pods) < wanted or (
+            (dig(subject, "status", "updatedReplicas") or 0) < wanted and subject["kind"] == "Deployment"
+        )
+        details = about_workload(subject, facts, refusal_of(subject) if short else "")
+        lines = [
+            f"{title} wants {counted(wanted, 'pod')}: {len(pods)} exist, {placed} placed, {ready} Ready.",
+            *(details or ["Nothing holds it back."]),
+        ]
+    return lines + (
+        [f"Not known, since they could not be read: {', '.join(sorted(facts.unknown))}."] if facts.unknown else []
+    )
+
+
+def _of_node(node: Json, facts: Facts) -> list[str]:
+    pods = evictable_on(name_of(node), facts)
+    refusals = [*about_refusals(pods, facts), *never_leaving(name_of(node), facts)]
+    verdict = "will not drain now" if refusals else "has no pod whose eviction is refused now"
+    lines = [f"Node/{name_of(node)}, with {counted(len(pods), 'pod')} to evict, {verdict}.", *refusals]
+    lines += [caution for pod in pods for caution in cautions_of(pod, facts)]
+    leaving = [pod for pod in facts.world.pods if node_of(pod) == name_of(node) and state_of(pod) == "terminating"]
+    lines += [f"A drain also waits for {some(map(name_of, leaving))}, still terminating."] if leaving else []
+    return [*lines, f"To see whether the replacements fit: kubectl sched rehearse --drain {name_of(node)}"]

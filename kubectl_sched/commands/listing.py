@@ -1,0 +1,59 @@
+"""What `list` prints."""
+
+import json
+
+from kubectl_sched.documents import read_document
+from kubectl_sched.rules.objects import Json
+from kubectl_sched.scenario.catalogue import id_of, load_suite, suite_names, topic_of
+from kubectl_sched.selection.choice import checks_of
+from kubectl_sched.text import one_line, table
+
+
+def listing(names: list[str]) -> Json:
+    suites = [load_suite(name) for name in names or suite_names()]
+    paths = sorted({path for suite in suites for path in suite.scenarios}, key=id_of)
+    checks = {suite.name: checks_of(suite) for suite in suites}
+    return {
+        "suites": [
+            {
+                "name": suite.name,
+                "title": suite.title,
+                "scenarios": [path.stem for path in suite.scenarios],
+                "checks": [check.name for check in checks[suite.name]],
+            }
+            for suite in suites
+        ],
+        "scenarios": [
+            {
+                "name": path.stem,
+                "topic": topic_of(path),
+                "claim": str(read_document(path, "one scenario").data.get("claim", "")),
+                "suites": [suite.name for suite in suites if path in suite.scenarios],
+            }
+            for path in paths
+        ],
+        "checks": [
+            {
+                "name": check.name,
+                "topic": check.topic,
+                "claim": check.claim,
+                "suites": [name for name in checks if check in checks[name]],
+            }
+            for check in dict.fromkeys(check for each in checks.values() for check in each)
+        ],
+    }
+
+
+def listing_as_json(found: Json) -> str:
+    return json.dumps(found, indent=2)
+
+
+def listing_as_text(found: Json) -> str:
+    rows = [
+        [suite["name"], str(len(suite["scenarios"] + suite["checks"])), one_line(suite["title"])]
+        for suite in found["suites"]
+    ]
+    lines = [*table([["SUITE", "SIZE", "TITLE"], *rows]), ""]
+    for scenario in found["scenarios"] + found["checks"]:
+        lines += [f"{scenario['topic']}/{scenario['name']}", f"    {one_line(scenario['claim'], 2000)}"]
+    return "\n".join(lines)

@@ -1,0 +1,148 @@
+"""`rehearse` from checked input to written reports."""
+
+import contextlib
+import dataclasses
+import re
+import time
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+from kubectl_sched.diagnosis.facts import Facts
+from kubectl_sched.errors import InputError, NoVerdictError
+from kubectl_sched.kube.client import Client
+from kubectl_sched.outcomes import Interrupted
+from kubectl_sched.rehearsal.apply import rehearse_manifests
+from kubectl_sched.rehearsal.copy.blueprint import Blueprint
+from kubectl_sched.rehearsal.copy.cluster_copy import Replica
+from kubectl_sched.rehearsal.copy.loading import ADMISSION_OFF, Loader
+from kubectl_sched.rehearsal.copy.quotas import count_quotas
+from kubectl_sched.rehearsal.copy.settle import OWN_NAMESPACE, come_to_rest
+from kubectl_sched.rehearsal.copy.stand_ins import skeleton
+from kubectl_sched.rehearsal.drain import nodes_named, rehearse_drains
+from kubectl_sched.rehearsal.fidelity import check_placements
+from kubectl_sched.rehearsal.manifests import Manifests
+from kubectl_sched.rehearsal.writing import ensure_accounts
+from kubectl_sched.rehearsal.zone_loss import nodes_in_zone, rehearse_zone_loss
+from kubectl_sched.reports.outputs import Outputs
+from kubectl_sched.reports.terminal import Terminal, say
+from kubectl_sched.results import Report, Result, run_error
+from kubectl_sched.rules import kinds
+from kubectl_sched.run.cluster_facts import node_facts
+from kubectl_sched.run.context import stop_signal
+from kubectl_sched.run.lifecycle import private_folder
+from kubectl_sched.run.signals import stopping_on_signals
+from kubectl_sched.sandbox.plane import API_SERVER, CONTROLLERS, ControlPlane
+from kubectl_sched.settings import DEFAULT_KUBERNETES, PROFILES, SandboxSpec
+from kubectl_sched.state.source import LackingError, Source
+from kubectl_sched.text import counted, some
+
+_OLDEST_MINOR = 30
+_ALWAYS_LACKING = "webhooks, autoscalers, other schedulers and add-ons' controllers did not run"
+_PROVISIONED = "new volumes are taken to be provisioned in their pod's zone"
+# Pods on nodes that the dump lacks must stay, and nothing may start or end on a timer.
+_IDLE_CONTROLLERS = "--controllers=-pod-garbage-collector-controller,-cronjob-controller,-taint-eviction-controller"
+
+
+def like_the_source(source: Source, spec: SandboxSpec, *, version_given: bool, profile_given: bool) -> SandboxSpec:
+    """The source's own version, as near as a sandbox gets, and EKS's admission if it is EKS."""
+    if not version_given and (found := re.search(r"1\.(\d{1,3})", source.version)):
+        newest = int(DEFAULT_KUBERNETES.partition(".")[2])
+        spec.version = f"1.{min(max(int(found[1]), _OLDEST_MINOR), newest)}"
+    if not profile_given and "-eks-" in source.version:
+        spec.admission_plugins = PROFILES["eks"]
+    return spec
+
+
+@dataclass
+class Rehearsal:
+    source: Source
+    name: str
+    spec: SandboxSpec
+    manifests: Manifests
+    drains: list[str]
+    zone: str | None
+    timeout: float
+
+    def __post_init__(self) -> None:
+        try:
+            self._nodes = self.source.objects(kinds.NODE)
+        except LackingError as lack:
+            raise InputError.at(self.name, None, f"{lack}, so there is nowhere to place a pod") from None
+        self._to_drain = nodes_named(self.drains, self._nodes)
+        self._to_lose = nodes_in_zone(self.zone, self._nodes) if self.zone else []
+
+    def run(self, outputs: Outputs) -> int:
+        began, terminal = time.monotonic(), Terminal()
+        report = Report(datetime.now(UTC).isoformat(timespec="seconds"))
+        report.cluster = {"dump": self.name, "sandbox": True} | node_facts(self._nodes)
+        with private_folder() as folder, stopping_on_signals(folder):
+
+            def check_stop() -> None:
+                if stop_signal(folder):
+                    raise Interrupted
+
+            try:
+                self._rehearse(report, terminal, check_stop)
+            except (NoVerdictError, Interrupted) as error:
+                report.results.append(run_error("rehearsal", str(error) or "interrupted before a verdict"))
+            report.signal, report.seconds = stop_signal(folder), time.monotonic() - began
+            terminal.summarise(report)
+            try:
+                outputs.write(report)
+            except NoVerdictError as error:
+                say(f"error: {error}", to_stderr=True)
+                return report.exit_code() or error.exit_code
+        return report.exit_code()
+
+    def _rehearse(self, report: Report, terminal: Terminal, check_stop: Callable[[], None]) -> None:
+        blueprint = Blueprint(self.source)
+        blueprint.objects[kinds.NAMESPACE].append(skeleton(kinds.NAMESPACE, OWN_NAMESPACE))
+        blueprint.objects[kinds.SERVICE_ACCOUNT].append(skeleton(kinds.SERVICE_ACCOUNT, "default", OWN_NAMESPACE))
+        with self._copy(blueprint, check_stop) as replica:
+            report.cluster["version"] = version = replica.client.connect()
+            size = f"{counted(len(self._nodes), 'node')} and {counted(len(replica.originals), 'pod')}"
+            terminal.line(f"A copy of {self.name}, with {size}, on Kubernetes {version}")
+            fidelity = check_placements(replica, blueprint)
+            notes = [_ALWAYS_LACKING, *blueprint.notes]
+            if left_out := sorted({obj["kind"] for obj in self.manifests.left_out}):
+                notes.append(f"-f's {some(left_out, 20)} were left out")
+            for result in self._changes(replica, fidelity):
+                volumes = [_PROVISIONED] * replica.provisioner.has_provisioned
+                result.detail += f"\nIn this copy, {'; '.join(notes + volumes)}."
+                report.results.append(result)
+                terminal.finished(result)
+            terminal.line(f"In this copy, {'; '.join(notes)}.")
+
+    @contextlib.contextmanager
+    def _copy(self, blueprint: Blueprint, check_stop: Callable[[], None]) -> Iterator[Replica]:
+        """The API server starts twice: without admission for what the cluster already holds, and then with it."""
+        loading = dataclasses.replace(self.spec, admission_plugins=[], flags={API_SERVER: [ADMISSION_OFF]})
+        plane = ControlPlane(loading, check_stop)
+        with contextlib.closing(plane.keeper):
+            plane.start_storage()
+            Loader(Client(plane.connection), check_stop).load(blueprint)
+            if blueprint.objects[kinds.QUOTA]:
+                count_quotas(plane, self.timeout, check_stop)
+            plane.keeper.stop(API_SERVER)
+            plane.spec = dataclasses.replace(self.spec, flags={CONTROLLERS: [_IDLE_CONTROLLERS]})
+            plane.start(API_SERVER)
+            replica = Replica(Client(plane.connection), blueprint.objects, self.timeout, check_stop)
+            with contextlib.closing(replica):
+                held = [each for kind in (*kinds.WORKLOADS, kinds.POD) for each in blueprint.objects[kind]]
+                wanted = held + self.manifests.support + self.manifests.workloads
+                ensure_accounts(replica, wanted, any_account=kinds.SERVICE_ACCOUNT in blueprint.unknown)
+                plane.start_deciders()
+                come_to_rest(replica)
+                yield replica
+
+    def _changes(self, replica: Replica, fidelity: Result) -> Iterator[Result]:
+        """Each change meets the copy as the one before it left it."""
+        asked = bool(self.manifests.workloads or self.manifests.foreign_workloads or self._to_drain or self._to_lose)
+        if not asked or fidelity.has_warnings:
+            yield fidelity
+        yield from rehearse_manifests(replica, self.manifests)
+        if self._to_drain:
+            yield from rehearse_drains(replica, self._to_drain, Facts(self.source))
+        if self.zone:
+            yield from rehearse_zone_loss(replica, self.zone, self._to_lose)

@@ -1,0 +1,151 @@
+"""What stands between a node's pods and their eviction."""
+
+from kubectl_sched.diagnosis.budgets import arithmetic_of, is_unworkable, limit_of
+from kubectl_sched.diagnosis.explain_workload import about_pods, indented, why_absent
+from kubectl_sched.diagnosis.facts import Facts
+from kubectl_sched.nodes.simulated import has_kubelet
+from kubectl_sched.rules import kinds
+from kubectl_sched.rules.objects import (
+    Json,
+    annotations_of,
+    condition,
+    controller_of,
+    dig,
+    entries,
+    is_terminating,
+    labels_of,
+    mapping,
+    name_of,
+    namespace_of,
+)
+from kubectl_sched.rules.owners import key_of, owner_key, title_of
+from kubectl_sched.rules.pods import is_active, is_finished, is_healthy, node_of
+from kubectl_sched.rules.selectors import selects
+from kubectl_sched.text import some
+
+SCALABLE = ("ReplicaSet", "StatefulSet", "ReplicationController")
+_PROMPT_FINALIZERS = ("batch.kubernetes.io/job-tracking", "kueue.x-k8s.io/managed", "workflows.argoproj.io/status")
+_LONG_GRACE_SECONDS = 600
+
+
+def _is_drained_kind(pod: Json) -> bool:
+    """A drain leaves a DaemonSet's pods and static pods where they are."""
+    static = "kubernetes.io/config.mirror" in annotations_of(pod)
+    return controller_of(pod).get("kind") not in ("DaemonSet", "Node") and not static
+
+
+def is_drained_off(pod: Json) -> bool:
+    return is_active(pod) and _is_drained_kind(pod)
+
+
+def budgets_of(pod: Json, budgets: list[Json]) -> list[Json]:
+    near = (each for each in budgets if namespace_of(each) == namespace_of(pod))
+    return [each for each in near if selects(dig(each, "spec", "selector"), labels_of(pod))]
+
+
+def budget_text(budget: Json) -> str:
+    status = mapping(budget, "status")
+    text = f"the budget {name_of(budget)}: {arithmetic_of(budget, status.get('expectedPods', 0))}"
+    policy = dig(budget, "spec", "unhealthyPodEvictionPolicy")
+    return f"{text} (unhealthyPodEvictionPolicy {policy})" if policy else text
+
+
+def refusals_of(pod: Json, facts: Facts) -> list[str]:
+    """From each budget's own status, which is what the Eviction API reads."""
+    budgets = budgets_of(pod, facts.all(kinds.BUDGET))
+    if len(budgets) > 1:
+        names = " and ".join(map(name_of, budgets))
+        return [
+            f"it has more than one budget, {names}, and the Eviction API refuses any such pod",
+            "fix: narrow or delete one of them",
+        ]
+    if not budgets or dig(pod, "status", "phase") == "Pending":
+        return []
+    budget, status = budgets[0], mapping(budgets[0], "status")
+    if not status:
+        return [f"the budget {name_of(budget)} has no status, so its answer is not known; try rehearse --drain"]
+    healthy, desired = status.get("currentHealthy", 0), status.get("desiredHealthy", 0)
+    lenient = dig(budget, "spec", "unhealthyPodEvictionPolicy") == "AlwaysAllow" or healthy >= desired > 0
+    if status.get("disruptionsAllowed", 0) > 0 or (not is_healthy(pod) and lenient):
+        return []
+    covered = [each for each in facts.all(kinds.POD, namespace_of(pod)) if budgets_of(each, [budget])]
+    if is_unworkable(budget) or not status.get("expectedPods"):
+        return _why_unworkable(budget, covered)
+    ailing = about_pods([each for each in covered if not is_healthy(each)], facts)
+    keys = set(map(owner_key, covered))
+    owning = [kind for kind in kinds.WORKLOADS if any(key[1] == kind.name for key in keys)]
+    for workload in (each for kind in owning for each in facts.all(kind)):
+        if key_of(workload) in keys and (absent := why_absent(workload, facts)):
+            ailing += [f"{title_of(key_of(workload))} lacks pods:", *indented(absent)]
+    fix = "set maxUnavailable: 1 in its place, or add a replica"
+    if ailing:
+        fix = "get those pods Ready" + ", or set unhealthyPodEvictionPolicy: AlwaysAllow" * (not is_healthy(pod))
+    owners = sorted("/".join(key[1:]) for key in keys)
+    shared = [f"its selector takes in the pods of {some(owners)}"] * (len(owners) > 1)
+    return [f"{budget_text(budget)}; {healthy} are Ready, so it allows no disruption", *shared, *ailing, f"fix: {fix}"]
+
+
+def _why_unworkable(budget: Json, covered: list[Json]) -> list[str]:
+    """A percentage or maxUnavailable needs the replica count of every selected pod's owner."""
+    limit = " ".join(map(str, limit_of(budget) or ["with no limit"]))
+    said = condition(budget, "DisruptionAllowed").get("message") or "it counts no replicas"
+    uncounted = {owner_key(pod): pod for pod in covered if controller_of(pod).get("kind") not in SCALABLE}
+    reasons = [
+        f"it selects the {'finished ' * is_finished(pod)}pod {name_of(pod)}, "
+        + (f"whose owner {kind}/{name} has no scale subresource" if controller_of(pod) else "which has no controller")
+        for (_, kind, name), pod in uncounted.items()
+    ]
+    head = f"the budget {name_of(budget)}, {limit}, cannot be worked out, so it allows no disruption"
+    return [head, *(reasons[:5] or [said]), "fix: narrow its selector, or use a whole number for minAvailable"]
+
+
+def never_leaving(node: str, facts: Facts) -> list[str]:
+    """For each pod whose deletion a drain would wait for in vain, the reason why."""
+    unreachable = not has_kubelet(facts.world.node_named.get(node, {}))
+    found = []
+    for pod in (each for each in facts.all(kinds.POD) if node_of(each) == node and _is_drained_kind(each)):
+        title = f"pod {namespace_of(pod)}/{name_of(pod)}"
+        stays = "is stuck Terminating" if is_terminating(pod) else "stays Terminating after its eviction,"
+        if lasting := slow_finalizers(pod):
+            found.append(f"{title} {stays} until a controller removes its finalizer {some(lasting)}")
+        elif unreachable and not is_finished(pod):
+            found.append(f"{title} {stays} until its unreachable node is back or its Node object is deleted")
+    return found
+
+
+def slow_finalizers(pod: Json) -> list[str]:
+    return [name for name in dig(pod, "metadata", "finalizers") or [] if name not in _PROMPT_FINALIZERS]
+
+
+def cautions_of(pod: Json, facts: Facts) -> list[str]:
+    """What the Eviction API allows, but which does harm, or at which a tool that drains will stop."""
+    cautions = []
+    if not controller_of(pod):
+        cautions.append("has no controller: kubectl drain needs --force, and nothing brings the pod back")
+    if local := [each.get("name", "") for each in entries(pod, "spec", "volumes") if "emptyDir" in each]:
+        cautions.append(f"has the emptyDir {some(local)}: kubectl drain needs --delete-emptydir-data")
+    if annotations_of(pod).get("karpenter.sh/do-not-disrupt") == "true":
+        cautions.append("has karpenter.sh/do-not-disrupt, which kubectl drain ignores but which stops Karpenter")
+    if annotations_of(pod).get("cluster-autoscaler.kubernetes.io/safe-to-evict") == "false":
+        cautions.append("has safe-to-evict=false, which kubectl drain ignores but which stops Cluster Autoscaler")
+    if (grace := dig(pod, "spec", "terminationGracePeriodSeconds") or 0) >= _LONG_GRACE_SECONDS:
+        cautions.append(f"may take its terminationGracePeriodSeconds of {grace} to leave")
+    for job in facts.all(kinds.JOB, namespace_of(pod)) if controller_of(pod).get("kind") == "Job" else []:
+        retries = job["spec"].get("backoffLimit", 6)
+        spent = (dig(job, "status", "failed") or 0) >= retries and "podFailurePolicy" not in job["spec"]
+        if spent and name_of(job) == controller_of(pod)["name"]:
+            cautions.append(f"counts as failed once evicted, which ends its Job: its backoffLimit is {retries}")
+    return [f"pod {namespace_of(pod)}/{name_of(pod)} {each}" for each in cautions]
+
+
+def about_refusals(pods: list[Json], facts: Facts) -> list[str]:
+    """Once for each workload."""
+    lines = []
+    for (namespace, kind, name), pod in {owner_key(each): each for each in reversed(pods)}.items():
+        if refusals := refusals_of(pod, facts):
+            lines += [f"Pod {namespace}/{name_of(pod)}, of {kind}/{name}, cannot be evicted:", *indented(refusals)]
+    return lines
+
+
+def evictable_on(node: str, facts: Facts) -> list[Json]:
+    return sorted((pod for pod in facts.world.pods if node_of(pod) == node and is_drained_off(pod)), key=name_of)

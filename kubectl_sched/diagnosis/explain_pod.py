@@ -1,0 +1,119 @@
+"""Puts a pod's obstacles into words, with nodes grouped by cause."""
+
+from collections import Counter, defaultdict
+
+from kubectl_sched.diagnosis.fit.near_miss import near_value
+from kubectl_sched.diagnosis.fit.node import Fit
+from kubectl_sched.diagnosis.scheduler_message import reasons_in, without_preemption_note
+from kubectl_sched.diagnosis.world import Obstacle, World
+from kubectl_sched.rules.objects import Json, controller_of, dig, entries, name_of
+from kubectl_sched.rules.pods import bypassed_scheduler, node_of, scheduler_message, state_of
+from kubectl_sched.rules.selectors import required_terms
+from kubectl_sched.rules.taints import evicting
+from kubectl_sched.scenario.format.values import INSUFFICIENT
+from kubectl_sched.text import counted, some, suggest
+
+DEFAULT_SCHEDULER = "default-scheduler"
+_KUBELET_CAUSES = ("taint", "node-affinity", "ports", INSUFFICIENT)
+_MOST_GROUPS = 12
+_MOST_VARIANTS = 4
+
+
+def account_of(pod: Json, world: World) -> list[str]:
+    """Why a pod has no node."""
+    if gates := entries(pod, "spec", "schedulingGates"):
+        names = ", ".join(gate["name"] for gate in gates)
+        return [f"it waits for its schedulingGates: {names}", "fix: have the gate's controller remove it"]
+    if state_of(pod) == "nominated":
+        return [f"it has preempted pods on {pod['status']['nominatedNodeName']}, and waits for them to leave"]
+    message, scheduler = scheduler_message(pod), dig(pod, "spec", "schedulerName") or DEFAULT_SCHEDULER
+    if not message and scheduler != DEFAULT_SCHEDULER:
+        said = f"no scheduler has judged it: its schedulerName is {scheduler}, and none of that name has answered"
+        return [
+            said,
+            *_signs_of(scheduler, world),
+            f"fix: remove schedulerName to use {DEFAULT_SCHEDULER}, or start {scheduler}",
+        ]
+    lines = [f"the scheduler says: {without_preemption_note(message)}" if message else "no scheduler has judged it"]
+    fit = Fit(pod, world)
+    obstacles = {name_of(node): fit.obstacles(node) for node in _candidates(pod, world)}
+    lines += grouped(obstacles)
+    if "preemptionPolicy=Never" in message:
+        lines.append(
+            f"it may not preempt: its class {dig(pod, 'spec', 'priorityClassName')} has preemptionPolicy Never"
+        )
+    lines += [] if all(obstacles.values()) else fit.devices.selectors()
+    if message and not all(obstacles.values()):
+        known = {obstacle.cause for each in obstacles.values() for obstacle in each}
+        other = some(reason.text for reason in reasons_in(message) if reason.cause not in known)
+        lines.append(f"this diagnosis cannot explain the verdict on every node: {other or 'the verdict may be stale'}")
+    return lines + list(filter(None, _holders(fit, obstacles))) + smallest_fix(obstacles)
+
+
+def _signs_of(scheduler: str, world: World) -> list[str]:
+    placed_by = Counter(pod["spec"].get("schedulerName") or DEFAULT_SCHEDULER for pod in world.placed)
+    if placed_by[scheduler]:
+        return [f"{scheduler} did place {counted(placed_by[scheduler], 'other pod')}, so it ran at some time"]
+    near = near_value(scheduler, [*placed_by, DEFAULT_SCHEDULER])
+    return [f"the scheduler {near} is spelled almost alike"] if near else []
+
+
+def _holders(fit: Fit, obstacles: dict[str, list[Obstacle]]) -> list[str]:
+    """Only for the node that is nearest to fitting."""
+    node = _nearest(obstacles)
+    short = [each.cause for each in obstacles.get(node, []) if each.cause.startswith(INSUFFICIENT)]
+    return [fit.shortages.holders(node, cause.removeprefix(INSUFFICIENT)) for cause in short]
+
+
+def account_of_pinned(pod: Json, world: World) -> list[str]:
+    """Why the node that a pod names itself will not run it. A kubelet checks less than the scheduler does."""
+    name = node_of(pod)
+    if not (node := world.node_named.get(name)):
+        return [f"its nodeName is {name}, and there is no such node{suggest(name, world.node_named)}"]
+    others = [each for each in world.pods_on[name] if each is not pod and not bypassed_scheduler(each)]
+    heeded = node | {"spec": {"taints": evicting(node)}}
+    obstacles = Fit(pod, World([heeded], others)).obstacles(heeded)
+    texts = [each.text for each in obstacles if each.cause.startswith(_KUBELET_CAUSES)]
+    return [f"its nodeName is {name}, which skips the scheduler; there {text}" for text in texts]
+
+
+def _candidates(pod: Json, world: World) -> list[Json]:
+    """A DaemonSet's pod is meant for one node."""
+    if controller_of(pod).get("kind") != "DaemonSet":
+        return world.nodes
+    rules = [rule for term in required_terms(pod["spec"]) or [] for rule in entries(term, "matchFields")]
+    named = {name for rule in rules for name in rule.get("values") or []}
+    return [node for node in world.nodes if name_of(node) in named] or world.nodes
+
+
+def grouped(obstacles: dict[str, list[Obstacle]]) -> list[str]:
+    """Every cause on every node. Nodes with the same causes come together, and those nearest to fitting first."""
+    by_causes: dict[tuple[str, ...], dict[tuple[str, ...], list[str]]] = defaultdict(lambda: defaultdict(list))
+    for node, found in sorted(obstacles.items(), key=lambda item: (_effort(item[1]), item[0])):
+        by_causes[tuple(each.cause for each in found)][tuple(each.text for each in found)].append(node)
+    lines = []
+    for causes in list(by_causes)[:_MOST_GROUPS]:
+        variants = sorted(by_causes[causes].items(), key=lambda each: (_effort(obstacles[each[1][0]]), -len(each[1])))
+        for texts, nodes in variants[:_MOST_VARIANTS]:
+            lines += [f"{some(nodes)}: {text}" for text in texts or ["no cause found here"]]
+        if rest := [node for _, nodes in variants[_MOST_VARIANTS:] for node in nodes]:
+            lines.append(f"{some(rest)}: likewise {', '.join(causes)}, with other values")
+    if len(by_causes) > _MOST_GROUPS:
+        lines.append(f"and {len(by_causes) - _MOST_GROUPS} more groups of nodes")
+    return lines
+
+
+def _effort(found: list[Obstacle]) -> float:
+    return sum(each.effort for each in found)
+
+
+def _nearest(obstacles: dict[str, list[Obstacle]]) -> str:
+    """The node that is least trouble to open, if every node has an obstacle."""
+    fixable = [node for node, found in sorted(obstacles.items()) if all(each.fix for each in found)]
+    return min(fixable, key=lambda node: _effort(obstacles[node]), default="") if all(obstacles.values()) else ""
+
+
+def smallest_fix(obstacles: dict[str, list[Obstacle]]) -> list[str]:
+    if not (node := _nearest(obstacles)):
+        return []
+    return [f"smallest fix, for {node}: " + "; and ".join(dict.fromkeys(each.fix for each in obstacles[node]))]

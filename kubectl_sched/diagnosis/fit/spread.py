@@ -1,0 +1,89 @@
+"""Hard topology spread constraints."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from kubectl_sched.diagnosis.fit.near_miss import label_gap
+from kubectl_sched.diagnosis.world import Obstacle, World
+from kubectl_sched.rules import selectors
+from kubectl_sched.rules.objects import Json, entries, is_terminating, labels_of, mapping, name_of, namespace_of
+from kubectl_sched.rules.taints import format_taint, repelling, untolerated
+from kubectl_sched.text import some
+
+
+@dataclass
+class _Tally:
+    rule: Json
+    counts: Counter[str]
+    counts_itself: bool
+    members: dict[str, list[Json]]  # the nodes of each domain
+
+
+class Spreads:
+    def __init__(self, pod: Json, world: World) -> None:
+        self._pod, self._world = pod, world
+        constraints = entries(pod, "spec", "topologySpreadConstraints")
+        self._rules = [rule for rule in constraints if rule.get("whenUnsatisfiable") == "DoNotSchedule"]
+        self._tallies = list(map(self._tally, self._rules))
+
+    def _blocking_taints(self, node: Json) -> list[Json]:
+        return untolerated(repelling(node), entries(self._pod, "spec", "tolerations"))
+
+    def _is_counted(self, rule: Json, node: Json) -> bool:
+        if any(each["topologyKey"] not in labels_of(node) for each in self._rules):
+            return False
+        if rule.get("nodeAffinityPolicy") != "Ignore" and not selectors.accepts_node(mapping(self._pod, "spec"), node):
+            return False
+        return rule.get("nodeTaintsPolicy") != "Honor" or not self._blocking_taints(node)
+
+    def _tally(self, rule: Json) -> _Tally:
+        own = labels_of(self._pod)
+        selector = rule.get("labelSelector")
+        if selector is not None:
+            same = {key: own[key] for key in rule.get("matchLabelKeys") or [] if key in own}
+            selector = {"matchExpressions": selectors.requirements_of(selector) + selectors.equalities(same)}
+        tally = _Tally(rule, Counter(), selectors.selects(selector, own), {})
+        # Here, unlike anywhere else, an empty selector counts nothing.
+        counts_any = bool(selector and selector["matchExpressions"])
+        for node in self._world.nodes:
+            if self._is_counted(rule, node):
+                domain = labels_of(node)[rule["topologyKey"]]
+                tally.members.setdefault(domain, []).append(node)
+                tally.counts[domain] += sum(
+                    counts_any
+                    and namespace_of(other) == namespace_of(self._pod)
+                    and not is_terminating(other)
+                    and selectors.selects(selector, labels_of(other))
+                    for other in self._world.pods_on[name_of(node)]
+                )
+        return tally
+
+    def obstacles(self, node: Json) -> Iterator[Obstacle]:
+        for tally in self._tallies:
+            key, limit = tally.rule["topologyKey"], tally.rule["maxSkew"]
+            if (domain := labels_of(node).get(key)) is None:
+                text = f"its topology spread needs the label {key}; {label_gap({'key': key}, labels_of(node))}"
+                yield Obstacle("topology-spread", text, f"label the node with {key}, or correct the topologyKey")
+                continue
+            too_few = len(tally.counts) < (tally.rule.get("minDomains") or 1)
+            least = 0 if too_few else min(tally.counts.values())
+            if (skew := tally.counts[domain] + tally.counts_itself - least) > limit:
+                why, fix = self._too_few(tally) if too_few else self._emptiest(tally)
+                text = f"its topology spread over {key} would have skew {skew}, above maxSkew {limit}: {why}"
+                yield Obstacle("topology-spread", text, fix)
+
+    def _too_few(self, tally: _Tally) -> tuple[str, str]:
+        wanted = tally.rule.get("minDomains") or 1
+        found = f"minDomains is {wanted} and there are {len(tally.counts)} ({some(tally.counts)})"
+        return found, "lower minDomains, or add a node in another domain"
+
+    def _emptiest(self, tally: _Tally) -> tuple[str, str]:
+        emptiest = min(sorted(tally.counts), key=tally.counts.__getitem__)
+        why = f"{emptiest} holds {tally.counts[emptiest]}"
+        members = tally.members[emptiest]
+        if all(map(self._blocking_taints, members)):
+            taint = format_taint(self._blocking_taints(members[0])[0])
+            why += f" and still counts, although {some(map(name_of, members), 3)} has the taint {taint}"
+            return why, "set nodeTaintsPolicy: Honor on the constraint"
+        return why, f"make room in {emptiest}, raise maxSkew, or use whenUnsatisfiable: ScheduleAnyway"

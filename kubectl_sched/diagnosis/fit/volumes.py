@@ -1,0 +1,188 @@
+"""Claims, volumes and storage classes that tie a pod to some nodes."""
+
+from collections.abc import Iterator
+
+from kubectl_sched.diagnosis.fit.near_miss import label_gap
+from kubectl_sched.diagnosis.world import FAR, Obstacle, World
+from kubectl_sched.rules import selectors
+from kubectl_sched.rules.objects import (
+    ZONE,
+    Json,
+    dig,
+    entries,
+    is_terminating,
+    labels_of,
+    mapping,
+    name_of,
+    namespace_of,
+    uid_of,
+)
+from kubectl_sched.rules.quantities import parse_quantity
+from kubectl_sched.text import some, suggest
+
+NO_PROVISIONER = "kubernetes.io/no-provisioner"
+_ZONE_LABELS = (ZONE, "failure-domain.beta.kubernetes.io/zone")
+_MIGRATED = {
+    "kubernetes.io/aws-ebs": "ebs.csi.aws.com",
+    "kubernetes.io/gce-pd": "pd.csi.storage.gke.io",
+    "kubernetes.io/azure-disk": "disk.csi.azure.com",
+}
+_MOST_NEAR_MISSES = 3
+
+
+def claim_names(pod: Json) -> list[str]:
+    return [
+        dig(volume, "persistentVolumeClaim", "claimName") or f"{name_of(pod)}-{volume.get('name')}"
+        for volume in entries(pod, "spec", "volumes")
+        if "persistentVolumeClaim" in volume or "ephemeral" in volume
+    ]
+
+
+def driver_for(provisioner: str) -> str:
+    return _MIGRATED.get(provisioner, provisioner)
+
+
+def drivers_on(csi_nodes: list[Json]) -> set[str]:
+    return {each.get("name", "") for node in csi_nodes for each in entries(node, "spec", "drivers")}
+
+
+def is_driver_absent(provisioner: str, csi_nodes: list[Json]) -> bool:
+    """Other provisioners leave no trace on the nodes, so only a CSI driver can be known to be missing."""
+    driver = driver_for(provisioner)
+    return bool(csi_nodes) and "csi" in driver.split(".") and driver not in drivers_on(csi_nodes)
+
+
+def volume_obstacles(pod: Json, node: Json, world: World) -> Iterator[Obstacle]:
+    if world.claims is None:
+        return
+    for name in claim_names(pod):
+        claim = world.claim_named.get((namespace_of(pod), name))
+        if claim is None or is_terminating(claim):
+            near = (each for namespace, each in world.claim_named if namespace == namespace_of(pod))
+            state = "is being deleted" if claim else f"does not exist{suggest(name, near)}"
+            yield Obstacle("volume", f"the PersistentVolumeClaim {name} {state}", "create the claim")
+        elif dig(claim, "spec", "volumeName"):
+            yield from _of_bound_claim(pod, claim, node, world)
+        else:
+            yield from _of_unbound_claim(claim, node, world)
+    yield from _beyond_attach_limits(pod, node, world)
+
+
+def _gap(terms: list[Json], node: Json) -> str:
+    if not terms or selectors.any_term_matches(terms, node):
+        return ""
+    unmet = min((selectors.unmet_in_term(term, node) for term in terms), key=len) or [{}]
+    return f"{selectors.describe(unmet[0])}; {label_gap(unmet[0], labels_of(node))}"
+
+
+def _reach_gap(volume: Json, node: Json) -> str:
+    zones = next((labels_of(volume)[key] for key in _ZONE_LABELS if key in labels_of(volume)), "").split("__")
+    by_label = [{"matchExpressions": [{"key": ZONE, "operator": "In", "values": zones}]}]
+    return _gap(entries(volume, "spec", "nodeAffinity", "required", "nodeSelectorTerms"), node) or (
+        _gap(by_label, node) if any(zones) and ZONE in labels_of(node) else ""
+    )
+
+
+def _of_bound_claim(pod: Json, claim: Json, node: Json, world: World) -> Iterator[Obstacle]:
+    name, volume_name = name_of(claim), claim["spec"]["volumeName"]
+    volume = world.volume_named.get(volume_name)
+    if volume is None and world.volumes is not None:
+        yield Obstacle("volume", f"the claim {name} names the PersistentVolume {volume_name}, which does not exist")
+    elif volume and dig(claim, "status", "phase") in ("Pending", "Lost") and (misfit := _misfit(claim, volume)):
+        yield Obstacle("volume", f"the claim {name} names the PersistentVolume {volume_name}, which {misfit}")
+    elif volume and (gap := _reach_gap(volume, node)):
+        text = f"the claim {name} is bound to the PersistentVolume {volume_name}, which needs {gap}"
+        fix = f"make a node usable where {volume_name} is, or restore its data elsewhere"
+        yield Obstacle("volume", text, fix, FAR)
+    if "ReadWriteOncePod" in (dig(claim, "spec", "accessModes") or []):
+        for other in world.placed:
+            if uid_of(other) != uid_of(pod) and namespace_of(other) == namespace_of(pod) and name in claim_names(other):
+                text = f"the claim {name} is ReadWriteOncePod and pod {name_of(other)} uses it"
+                yield Obstacle("volume", text, "stop that pod first, as the Recreate strategy does")
+
+
+def _of_unbound_claim(claim: Json, node: Json, world: World) -> Iterator[Obstacle]:
+    name, class_name = name_of(claim), _class_name(claim)
+    storage_class = world.class_named.get(class_name, {})
+    provisioner = storage_class.get("provisioner", NO_PROVISIONER)
+    waits_for_pod = storage_class.get("volumeBindingMode") == "WaitForFirstConsumer"
+    if waits_for_pod and any(not _misfit(claim, each) and not _reach_gap(each, node) for each in world.volumes or []):
+        return
+    topologies = [
+        {"matchExpressions": [each | {"operator": "In"} for each in entries(term, "matchLabelExpressions")]}
+        for term in entries(storage_class, "allowedTopologies")
+    ]
+    if not storage_class:
+        known = "does not exist" if world.storage_classes is not None else "is not known"
+        lack = f"its StorageClass {class_name} {known}{suggest(class_name, world.class_named)}"
+        lack = lack if class_name else "it has no StorageClass, and there was no default one"
+        text = f"the claim {name} is unbound: {lack}{_near_volumes(claim, node, world)}"
+        yield Obstacle("volume", text, "name a StorageClass that exists, or add a PersistentVolume")
+    elif provisioner == NO_PROVISIONER:
+        text = f"no free volume of the class {class_name} here suits the claim {name}"
+        yield Obstacle("volume", text + _near_volumes(claim, node, world), "add a PersistentVolume")
+    elif is_driver_absent(provisioner, world.csi_nodes):
+        driver = driver_for(provisioner)
+        text = f"the claim {name}, of the class {class_name}, needs the driver {driver}, which no node runs"
+        yield Obstacle("volume", text, f"install {driver}")
+    elif not waits_for_pod:
+        text = f"the claim {name}, of the class {class_name}, waits for {provisioner} to make its volume"
+        yield Obstacle("volume", text, f"see why {provisioner} does not answer")
+    elif gap := _gap(topologies, node):
+        text = f"the StorageClass {class_name} of the claim {name} allows only {gap}"
+        yield Obstacle("volume", text, "widen its allowedTopologies")
+
+
+def _class_name(claim_or_volume: Json) -> str:
+    return str(dig(claim_or_volume, "spec", "storageClassName") or "")
+
+
+def _near_volumes(claim: Json, node: Json, world: World) -> str:
+    """Volumes that are not in use, those of the claim's own class first."""
+    idle = sorted(world.unbound_volumes, key=lambda each: _class_name(each) != _class_name(claim))
+    misses = [(each, _misfit(claim, each), _reach_gap(each, node)) for each in idle[:_MOST_NEAR_MISSES]]
+    return "".join(
+        f"; the volume {name_of(each)} {misfit or f'needs {gap}'}" for each, misfit, gap in misses if misfit or gap
+    )
+
+
+def _misfit(claim: Json, volume: Json) -> str:
+    """Why a volume cannot be bound to a claim; empty if it can."""
+    wanted, offered = mapping(claim, "spec"), mapping(volume, "spec")
+    owner = mapping(offered, "claimRef")
+    is_own = (owner.get("namespace"), owner.get("name")) == (namespace_of(claim), name_of(claim))
+    if owner and not (is_own and owner.get("uid") in (None, uid_of(claim))):
+        state = dig(volume, "status", "phase") or "reserved"
+        return f"is {state}, with a claimRef to {'an earlier ' * is_own}{owner.get('namespace')}/{owner.get('name')}"
+    if _class_name(volume) != _class_name(claim):
+        return f"has the class '{_class_name(volume)}', not '{_class_name(claim)}'"
+    size, asked = dig(offered, "capacity", "storage") or 0, dig(wanted, "resources", "requests", "storage") or 0
+    if parse_quantity(size) < parse_quantity(asked):
+        return f"has {size}, not {asked}"
+    modes = offered.get("accessModes") or []
+    if lacking := [each for each in wanted.get("accessModes") or [] if each not in modes]:
+        return f"has the access mode {some(modes)}, not {some(lacking)}"
+    if (mode := offered.get("volumeMode", "Filesystem")) != (needed := wanted.get("volumeMode", "Filesystem")):
+        return f"has the volumeMode {mode}, not {needed}"
+    if wanted.get("selector") and not selectors.selects(wanted["selector"], labels_of(volume)):
+        return f"lacks the labels {selectors.describe_selector(wanted['selector'])}"
+    return ""
+
+
+def _beyond_attach_limits(pod: Json, node: Json, world: World) -> Iterator[Obstacle]:
+    def claims_of(driver: str, pods: list[Json]) -> set[tuple[str, str]]:
+        used = {(namespace_of(each), name) for each in pods for name in claim_names(each)}
+        return {key for key in used if _driver_of(world.claim_named.get(key, {}), world) == driver}
+
+    for driver in entries(world.csi_node_named.get(name_of(node)), "spec", "drivers") if claim_names(pod) else []:
+        name, limit = driver.get("name", ""), dig(driver, "allocatable", "count")
+        attached = claims_of(name, world.pods_on[name_of(node)])
+        if limit is not None and (new := claims_of(name, [pod]) - attached) and len(attached | new) > limit:
+            text = f"it would exceed the volume limit of {name}: {len(attached)} of {limit} are attached"
+            yield Obstacle("volume", f"{text}, and it needs {len(new)} more", "add a node, or move a pod with volumes")
+
+
+def _driver_of(claim: Json, world: World) -> str:
+    if volume := world.volume_named.get(dig(claim, "spec", "volumeName")):
+        return str(dig(volume, "spec", "csi", "driver") or "")
+    return driver_for(world.class_named.get(_class_name(claim), {}).get("provisioner", ""))

@@ -1,0 +1,1 @@
+"""What a failed step means, and how it is told."""

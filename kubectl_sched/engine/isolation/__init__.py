@@ -1,0 +1,1 @@
+"""Keeps a scenario from harming the others on a shared cluster."""

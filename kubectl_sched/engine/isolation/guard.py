@@ -1,0 +1,69 @@
+"""Keeps other people's pods off a run's simulated nodes, even those that tolerate every taint.
+
+The scheduler honours a placed pod's anti-affinity for every newcomer. So one guard pod, which repels all pods but a
+run's, covers all the nodes that share a label. It has a node to itself, with room for no pod, so none can preempt it.
+"""
+
+from pathlib import Path
+
+from kubectl_sched.documents import Document
+from kubectl_sched.engine.context import Stage, new_suffix
+from kubectl_sched.engine.isolation.tenants import has_karpenter
+from kubectl_sched.engine.probes import briefly, judged, probe_pod
+from kubectl_sched.engine.setup import set_up
+from kubectl_sched.engine.teardown import tear_down
+from kubectl_sched.errors import NoVerdictError
+from kubectl_sched.kube.client import ApiError
+from kubectl_sched.nodes import marks
+from kubectl_sched.nodes.node_set import Fleet
+from kubectl_sched.outcomes import Failure
+from kubectl_sched.rules.selectors import REQUIRED
+from kubectl_sched.run.context import Run
+from kubectl_sched.scenario.format.file import NodeGroup, Scenario, ScenarioFile
+
+_REPELS_OTHERS = {
+    "topologyKey": marks.GUARD,
+    "namespaceSelector": {},
+    "labelSelector": {"matchExpressions": [{"key": marks.RUN, "operator": "DoesNotExist"}]},
+}
+_GUARD = {
+    "nodeName": "${node.guard-0}",
+    "tolerations": [{"operator": "Exists"}],
+    "affinity": {"podAntiAffinity": {REQUIRED: [_REPELS_OTHERS]}},
+}
+
+
+def is_guarded(run: Run) -> bool:
+    """Places the guard if the run has none yet. It stays until the sweep at the end of the run."""
+    if has_karpenter(run):
+        return False
+    with run.lock("guard", alone=True):
+        return bool(run.shared("guard", lambda: _place_guard(run)))
+
+
+def _place_guard(run: Run) -> bool:
+    """False if admission refuses it, as LimitPodHardAntiAffinityTopology does."""
+    file = ScenarioFile.model_construct(claim="", nodes={"guard": NodeGroup(capacity={"pods": "0"})}, steps=[])
+    scenario, suffix = Scenario(Path("guard"), file, Document("guard", {"steps": []})), new_suffix()
+    stage = Stage(run, scenario, Fleet.to_simulate(scenario, suffix, among_tenants=True), suffix)
+    is_placed = False
+    try:
+        set_up(stage)
+        is_placed = _create_guard(stage)
+    except Failure as failure:
+        raise NoVerdictError(f"the guard of the simulated nodes was not placed: {failure}") from None
+    finally:
+        if not is_placed:
+            tear_down(stage, keep=False)
+    return is_placed
+
+
+def _create_guard(stage: Stage) -> bool:
+    try:
+        stage.client.create(probe_pod(stage, "guard", _GUARD))
+    except ApiError:
+        return False
+    # The scheduler reads pods in order, so its verdict on a later one shows that it knows the guard.
+    with briefly(stage, probe_pod(stage, "sentinel", {})) as sentinel:
+        judged(stage, sentinel)
+    return True

@@ -1,0 +1,79 @@
+"""Who on a shared cluster could be harmed by a simulated node. It only reads."""
+
+from kubectl_sched.engine.add_ons.detection import installation_of
+from kubectl_sched.kube.client import Client
+from kubectl_sched.kube.listing import list_if_permitted
+from kubectl_sched.nodes import marks
+from kubectl_sched.nodes.provisioned import NODE_POOL
+from kubectl_sched.outcomes import Skip
+from kubectl_sched.rules import kinds
+from kubectl_sched.rules.objects import Json, controller_of, dig, entries, holds, name_of, namespace_of, pod_templates
+from kubectl_sched.rules.pods import is_active, node_of
+from kubectl_sched.rules.selectors import accepts_node
+from kubectl_sched.rules.taints import untolerated
+from kubectl_sched.run.context import Run
+from kubectl_sched.scenario.format.file import Scenario
+from kubectl_sched.scenario.format.versions import in_range
+from kubectl_sched.scenario.runs_on import nodes_made_unready
+from kubectl_sched.text import some
+
+SEARCHED_KINDS = (kinds.POD, kinds.JOB, kinds.BY_WORD["cronjob"], kinds.DEPLOYMENT, kinds.STATEFUL_SET)
+_TAINT = {"key": marks.SCENARIO, "effect": "NoSchedule"}
+
+
+def has_karpenter(run: Run) -> bool:
+    """Karpenter would launch no node for a pod that the guard repels, since it knows no other value of its label."""
+    return bool(run.shared("karpenter-served", lambda: NODE_POOL.group in run.client.preferred_versions()))
+
+
+def require_autoscaler_unharmed(run: Run, scenario: Scenario) -> None:
+    """A node that turns unready has a provider ID, so that no cloud controller deletes it. Other nodes have none."""
+    if not nodes_made_unready(scenario) or not (found := installation_of(run, "autoscaler")):
+        return
+    if not found["version"] or in_range(found["version"], "<=1.32"):
+        raise Skip(
+            "its simulated nodes turn unready and so need a provider ID, which stops Cluster Autoscaler 1.32 and older "
+            f"from scaling. This cluster has version {found['version'] or 'unknown'}. Use --sandbox."
+        )
+
+
+def warnings_without_guard(run: Run) -> list[str]:
+    """Raises Skip if someone's work would be lost on a simulated node, and warns of what would only be delayed."""
+    exposed: dict[str, bool] = run.shared("exposed-workloads", lambda: _exposed_workloads(run.client))
+    remedy = "A nodeSelector on kubernetes.io/os keeps a pod off simulated nodes"
+    if losing := [name for name, loses_work in exposed.items() if loses_work]:
+        raise Skip(
+            f"its simulated nodes could be given the pods of {some(losing, 10)}, which tolerate every taint and would "
+            f"be deleted without having run. {remedy}; or use --sandbox.",
+            circumstance="disturbed",
+        )
+    if not exposed:
+        return []
+    return [f"New pods of {some(exposed, 10)} tolerate every taint, and could wait on a simulated node. {remedy}."]
+
+
+def _exposed_workloads(client: Client) -> dict[str, bool]:
+    """By name, whether nothing would make up for a lost pod. DaemonSets are left out: their pod is the node's own."""
+    exposed: dict[str, bool] = {}
+    for kind in SEARCHED_KINDS:
+        for obj in list_if_permitted(client, kind, labels=f"!{marks.RUN}", keep=_is_exposed):
+            owner = controller_of(obj) if kind is kinds.POD else {}
+            kind_name, name = owner.get("kind", kind.name), owner.get("name", name_of(obj))
+            exposed[f"{kind_name} {namespace_of(obj)}/{name}"] = kind_name in ("Pod", "Job", "CronJob")
+    return exposed
+
+
+def _is_exposed(obj: Json) -> bool:
+    return _makes_more_pods(obj) and any(_can_land(template["spec"]) for template in pod_templates(obj))
+
+
+def _makes_more_pods(obj: Json) -> bool:
+    if obj["kind"] == "Pod":
+        owner = controller_of(obj).get("kind")
+        return is_active(obj) and owner != "DaemonSet" and (not node_of(obj) or owner == "Job")
+    return not (dig(obj, "spec", "suspend") or holds(obj, "Complete") or holds(obj, "Failed"))
+
+
+def _can_land(spec: Json) -> bool:
+    """A simulated node has none of the usual labels."""
+    return not untolerated([_TAINT], entries(spec, "tolerations")) and accepts_node(spec, {})

@@ -1,0 +1,1 @@
+"""How a step decides that what it waits for is so."""

@@ -1,0 +1,140 @@
+"""Evidence that the control plane has caught up, so that 'nothing happened' means something."""
+
+import math
+import secrets
+
+from kubectl_sched.diagnosis.scheduler_message import reasons_in
+from kubectl_sched.engine.context import Stage
+from kubectl_sched.engine.judging.pod_selection import workloads_of
+from kubectl_sched.engine.probes import briefly, judged, probe_pod
+from kubectl_sched.errors import NoVerdictError
+from kubectl_sched.nodes import marks
+from kubectl_sched.nodes.simulated import SimulatedNodes, node_object
+from kubectl_sched.observe.rollouts import NO_CONTROLLER
+from kubectl_sched.outcomes import NotYet
+from kubectl_sched.rules import kinds
+from kubectl_sched.rules.objects import Json, dig, holds, labels_of, name_of, uid_of
+from kubectl_sched.rules.pods import node_of, scheduler_message
+from kubectl_sched.rules.taints import evicting, format_taint, mirrors_conditions, repelling
+
+_NEVER_FREE = "kubectl-sched.example/barrier"
+# With default flags the node controller sets one NoExecute taint in ten seconds.
+_TAINT_QUEUE_SECONDS = 40.0
+
+
+def catch_up(stage: Stage) -> None:
+    """Returns once the controllers and the scheduler have seen the scenario's nodes as they are now."""
+    nodes = stage.simulated
+    if nodes is None or stage.barriers.get("scheduler") == _scheduling_state(stage):
+        return
+    slow = stage.run.among_tenants and not all(holds(node, "Ready") for node in nodes.present())
+    stage.waiter.until(lambda: _require_mirrored(nodes), extra=_TAINT_QUEUE_SECONDS if slow else 0.0)
+    state = _scheduling_state(stage)
+    if present := nodes.present():
+        _pass_scheduler(stage, nodes, name_of(present[0]))
+        while stage.run.among_tenants and nodes.make_room_for_strangers():
+            state = _scheduling_state(stage)
+            _pass_scheduler(stage, nodes, name_of(present[0]))
+    for daemon_set in (each for each in workloads_of(stage) if each["kind"] == "DaemonSet"):
+        # A new generation makes the controller say when it has looked at the nodes again.
+        daemon_set["spec"]["revisionHistoryLimit"] += 1
+        stage.client.patch(daemon_set, {"spec": {"revisionHistoryLimit": daemon_set["spec"]["revisionHistoryLimit"]}})
+    stage.barriers["scheduler"] = state
+    stage.waiter.notice_change()
+
+
+def _scheduling_state(stage: Stage) -> list[object]:
+    return [
+        (
+            uid_of(node),
+            {key: value for key, value in labels_of(node).items() if not key.endswith("barrier")},
+            node.get("spec"),
+            dig(node, "status", "allocatable"),
+            dig(node, "status", "images"),
+            mirrors_conditions(node),
+        )
+        for node in stage.nodes()
+    ]
+
+
+def _require_mirrored(nodes: SimulatedNodes) -> None:
+    for node in nodes.present():
+        if not mirrors_conditions(node):
+            taints = ", ".join(map(format_taint, repelling(node))) or "none"
+            expected = f"the node controller to match the taints of {name_of(node)} to its conditions"
+            raise NotYet(expected, f"the taints {taints} ({NO_CONTROLLER})")
+
+
+def sentinel_spec(token: str) -> Json:
+    """The scheduler reads node changes in order, so once it has seen a new label it has seen the rest.
+
+    The sentinel selects that label and asks for a resource that no node has. It never takes a place,
+    and the shortage in its message shows that its selector matched.
+    """
+    return {
+        "nodeSelector": {marks.BARRIER: token},
+        "tolerations": [{"operator": "Exists"}],
+        "containers": [{"name": "sentinel", "resources": {"limits": {_NEVER_FREE: 1}}}],
+    }
+
+
+def nodes_selected(sentinel: Json) -> int:
+    reasons = reasons_in(scheduler_message(sentinel))
+    return max((reason.nodes or 0 for reason in reasons if reason.is_shortage), default=0)
+
+
+def _pass_scheduler(stage: Stage, nodes: SimulatedNodes, name: str) -> None:
+    token = secrets.token_hex(4)
+    nodes.patch(name, {"metadata": {"labels": {stage.fleet.key(marks.BARRIER): token}}})
+
+    def look() -> None:
+        with briefly(stage, probe_pod(stage, "sentinel", sentinel_spec(token))) as sentinel:
+            verdict = judged(stage, sentinel)
+        selected = nodes_selected(verdict)
+        if not node_of(verdict) and not selected:
+            raise NotYet("the scheduler to see the scenario's nodes", scheduler_message(verdict))
+        ranks_pods = any(each["kind"] == "PriorityClass" for each in stage.scenario.created)
+        if selected > 1 and ranks_pods and stage.run.among_tenants:
+            raise NoVerdictError("this scheduler ignores node affinity, so a pod with a priority could preempt others'")
+
+    stage.waiter.until(look)
+
+
+def await_solitude(stage: Stage) -> None:
+    """For a scenario that runs alone, before it has nodes: the scheduler has forgotten every other scenario's."""
+
+    def look() -> None:
+        with briefly(stage, probe_pod(stage, "sentinel", {})) as sentinel:
+            message = scheduler_message(judged(stage, sentinel))
+        if not any(reason.cause == "no-node" for reason in reasons_in(message)):
+            raise NotYet("the scheduler to see an empty cluster", message)
+
+    stage.waiter.until(look)
+
+
+def eviction_state(stage: Stage) -> list[object]:
+    return [(uid_of(node), evicting(node)) for node in stage.nodes()]
+
+
+def outlast_evictions(stage: Stage, seconds: float) -> None:
+    """Returns once a sentinel that tolerates a NoExecute taint for that long has been evicted."""
+    tainted = next(filter(evicting, stage.nodes()), None) or _tainted_helper(stage)
+    toleration = {"operator": "Exists", "effect": "NoExecute", "tolerationSeconds": math.ceil(seconds)}
+    spec = {"nodeName": name_of(tainted), "tolerations": [toleration]}
+    with briefly(stage, probe_pod(stage, "sentinel", spec)) as sentinel:
+
+        def look() -> None:
+            if not ((entry := stage.ledger.entry(sentinel)) and entry.was_evicted):
+                seen = "it stayed (the controller-manager's taint-eviction controller seems absent)"
+                raise NotYet("a sentinel on a NoExecute-tainted node to be evicted", seen)
+
+        stage.waiter.until(look, extra=seconds)
+    if name_of(tainted) not in stage.fleet.names.values():
+        stage.client.delete(tainted)
+
+
+def _tainted_helper(stage: Stage) -> Json:
+    """A node beside the scenario's own, whose taints must not change."""
+    taint = {"key": marks.BARRIER, "value": stage.suffix, "effect": "NoExecute"}
+    node = node_object(f"sentinel-{secrets.token_hex(2)}-{stage.suffix}", {}, [taint], {"pods": "0"})
+    return stage.create(kinds.NODE, node["metadata"], spec=node["spec"], status=node["status"])

@@ -1,0 +1,71 @@
+"""Tells a budget's real refusal from the same answer given for a dead or lagging controller."""
+
+from functools import cache, partial
+
+from kubectl_sched.diagnosis.budgets import is_unworkable
+from kubectl_sched.engine.context import Stage
+from kubectl_sched.engine.judging.pod_selection import pods_of, workloads_of
+from kubectl_sched.engine.judging.settle import Unsettled, require_stage_settled
+from kubectl_sched.observe.eviction import Eviction, request_eviction
+from kubectl_sched.rules import kinds
+from kubectl_sched.rules.objects import (
+    Json,
+    condition,
+    dig,
+    is_observed,
+    labels_of,
+    mapping,
+    name_of,
+    namespace_of,
+    uid_of,
+)
+from kubectl_sched.rules.pods import is_healthy, state_of
+from kubectl_sched.rules.selectors import selects
+
+_NO_CONTROLLER = "the controller-manager's disruption controller seems absent"
+
+
+def require_budgets_agree(stage: Stage, budgets: list[Json]) -> None:
+    pods_in = cache(partial(stage.client.list_all, kinds.POD))
+    for budget in budgets:
+        name, status = name_of(budget), mapping(budget, "status")
+        if is_unworkable(budget) and not _is_clone_error(budget):
+            continue  # The controller has spoken: it cannot work this budget out, and so allows nothing.
+        if not is_observed(budget):
+            raise Unsettled(f"no controller has observed the budget {name} ({_NO_CONTROLLER})")
+        pods = pods_in(namespace_of(budget))
+        covered = [pod for pod in pods if selects(dig(budget, "spec", "selector"), labels_of(pod))]
+        healthy = sum(map(is_healthy, covered))
+        desired = sum(dig(each, "spec", "replicas") or 0 for each in workloads_of(stage) if pods_of(each, covered))
+        by_scale = not isinstance(dig(budget, "spec", "minAvailable"), int)
+        expected = desired if by_scale else len(covered)
+        if (status.get("currentHealthy"), status.get("expectedPods")) != (healthy, expected):
+            raise Unsettled(
+                f"the budget {name} counts {status.get('currentHealthy')} healthy of {status.get('expectedPods')}, "
+                f"where there are {healthy} of {expected} ({_NO_CONTROLLER})"
+            )
+        if status.get("disruptedPods"):
+            raise Unsettled(f"the budget {name} is still accounting for an eviction")
+
+
+def _is_clone_error(budget: Json) -> bool:
+    return "clone-" in condition(budget, "DisruptionAllowed").get("message", "")
+
+
+def require_evictable_state(stage: Stage) -> None:
+    """Pods and budgets are at rest, so that the Eviction API's answer is the budget's last word."""
+    require_stage_settled(stage)
+    for pod in stage.ledger.pods():
+        if state_of(pod) == "running" and not is_healthy(pod) and not stage.is_held(pod):
+            raise Unsettled(f"pod {name_of(pod)} is not Ready yet")
+    require_budgets_agree(stage, stage.client.list_all(kinds.BUDGET, stage.namespace))
+
+
+def try_eviction(stage: Stage, pod: Json) -> Eviction:
+    """Raises for a refusal that is not a budget's, which says nothing about the claim."""
+    eviction = request_eviction(stage.client, pod)
+    if not (refusal := eviction.refusal):
+        stage.removed_pods.add(uid_of(pod))
+    elif not refusal.is_budget_refusal and "PodDisruptionBudget" not in refusal.message:
+        raise refusal
+    return eviction

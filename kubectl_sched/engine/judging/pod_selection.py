@@ -1,0 +1,87 @@
+"""The pods that a step is about."""
+
+from kubectl_sched.engine.context import Stage
+from kubectl_sched.observe.pod_history import Entry, are_alike, is_probe
+from kubectl_sched.rules import kinds
+from kubectl_sched.rules.objects import (
+    TEMPLATE_HASH,
+    Json,
+    controller_of,
+    labels_of,
+    mapping,
+    name_of,
+    namespace_of,
+)
+from kubectl_sched.rules.selectors import selects
+from kubectl_sched.scenario.format.references import Reference, parse_pods
+
+_WORKLOAD_KINDS = {kind.name for kind in kinds.WORKLOADS}
+
+
+def workloads_of(stage: Stage) -> list[Json]:
+    return [each.stored for each in stage.applied.values() if each.stored["kind"] in _WORKLOAD_KINDS]
+
+
+def belongs_to(pod: Json, kind: str, name: str) -> bool:
+    """The kind is in lower case."""
+    owner = controller_of(pod)
+    if kind == "pod":
+        return name_of(pod) == name
+    if kind == "deployment":
+        replica_set = f"{name}-{labels_of(pod).get(TEMPLATE_HASH)}"
+        return (owner.get("kind"), owner.get("name")) == ("ReplicaSet", replica_set)
+    return (str(owner.get("kind")).lower(), owner.get("name")) == (kind, name)
+
+
+def pods_of(workload: Json, pods: list[Json]) -> list[Json]:
+    kind, name, namespace = workload["kind"].lower(), name_of(workload), namespace_of(workload)
+    return [pod for pod in pods if namespace_of(pod) == namespace and belongs_to(pod, kind, name)]
+
+
+class Selection:
+    def __init__(self, stage: Stage, pods: str, namespace: str | None = None) -> None:
+        self.stage, self.text = stage, pods
+        self.namespace: str = stage.fill_in(namespace) if namespace else stage.namespace
+        self.target = parse_pods(pods)
+
+    @property
+    def workload(self) -> Reference | None:
+        return self.target if isinstance(self.target, Reference) and self.target.kind != "pod" else None
+
+    def covers(self, pod: Json) -> bool:
+        if namespace_of(pod) != self.namespace or is_probe(pod):
+            return False
+        if isinstance(self.target, Reference):
+            return belongs_to(pod, self.target.kind, self.target.name)
+        return selects(self.target, labels_of(pod))
+
+    def history(self) -> list[Entry]:
+        return [entry for entry in self.stage.ledger.entries() if self.covers(entry.pod)]
+
+    def pods(self) -> list[Json]:
+        return sorted((entry.pod for entry in self.history() if not entry.gone), key=name_of)
+
+    def workloads(self) -> list[Json]:
+        """The workloads that make, or will make, these pods."""
+        if reference := self.workload:
+            kind = kinds.BY_WORD[reference.kind]
+            metadata = {"name": reference.name, "namespace": self.namespace}
+            return [{"apiVersion": kind.api_version, "kind": kind.name, "metadata": metadata}]
+        if isinstance(self.target, Reference):
+            name = self.target.name
+            return [
+                each
+                for each in workloads_of(self.stage)
+                if each["kind"] == "StatefulSet" and name.rpartition("-")[0] == name_of(each)
+            ]
+        pods = self.pods()
+        return [
+            each
+            for each in workloads_of(self.stage)
+            if namespace_of(each) == self.namespace
+            and (selects(self.target, labels_of(mapping(each, "spec", "template"))) or pods_of(each, pods))
+        ]
+
+    def is_current(self, pods: list[Json]) -> bool:
+        """Whether the server itself, asked now, has exactly these pods in this state."""
+        return are_alike(pods, filter(self.covers, self.stage.client.list_all(kinds.POD, self.namespace)))

@@ -1,0 +1,1 @@
+"""The simulated kubelet, which is the only part of Kubernetes that is not real."""

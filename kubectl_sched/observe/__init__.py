@@ -1,0 +1,1 @@
+"""Watching a control plane and waiting on evidence, for scenarios and rehearsals alike."""

@@ -1,0 +1,120 @@
+"""What all kinds of rehearsal share: the aftermath of a change, and the result that tells it."""
+
+import time
+from functools import cached_property
+
+from kubectl_sched.diagnosis.explain_drain import budgets_of
+from kubectl_sched.diagnosis.explain_workload import about_pods, about_workload, pods_wanted
+from kubectl_sched.diagnosis.facts import Facts
+from kubectl_sched.rehearsal.copy.cluster_copy import Replica
+from kubectl_sched.results import Result
+from kubectl_sched.rules import kinds
+from kubectl_sched.rules.objects import ZONE, Json, entries, labels_of, name_of, namespace_of, uid_of
+from kubectl_sched.rules.owners import Key, families_of, key_of, owner_key
+from kubectl_sched.rules.pods import is_active, node_of, rank_of, state_of
+from kubectl_sched.rules.taints import format_taint
+from kubectl_sched.state.events import creation_refusal
+from kubectl_sched.text import one_line, printable
+
+_MOST_DRAWN = 30
+
+
+class Aftermath:
+    """Made just before a change, and asked once the copy has come to rest after it."""
+
+    def __init__(self, replica: Replica) -> None:
+        self.replica, self._began = replica, time.monotonic()
+        self.before = list(filter(is_active, replica.ledger.pods()))
+        self.before_of = families_of(self.before)
+
+    @cached_property
+    def facts(self) -> Facts:
+        return self.replica.facts()
+
+    @cached_property
+    def _after(self) -> dict[Key, list[Json]]:
+        return families_of(list(filter(is_active, self.replica.ledger.pods())))
+
+    @cached_property
+    def _workloads(self) -> dict[Key, Json]:
+        return {key_of(each): each for kind in kinds.WORKLOADS for each in self.replica.objects(kind)}
+
+    def workload(self, key: Key) -> Json | None:
+        return self._workloads.get(key)
+
+    def active_pods(self, key: Key) -> list[Json]:
+        return self._after[key]
+
+    def placed_pods(self, key: Key) -> list[Json]:
+        return list(filter(self.replica.has_place, self._after[key]))
+
+    def shortfall(self, key: Key) -> int:
+        """How many fewer placed pods a workload has than before, of those that it still wants."""
+        was = sum(map(self.replica.has_place, self.before_of[key]))
+        wanted = pods_wanted(workload) if (workload := self.workload(key)) else was
+        return max(0, min(was, wanted) - len(self.placed_pods(key)))
+
+    def why(self, key: Key) -> list[str]:
+        if not (workload := self.workload(key)):
+            return about_pods(self.facts.pods_of(key), self.facts)
+        pods = self.active_pods(key)
+        short = len(pods) < pods_wanted(workload) or all(map(node_of, pods))
+        return about_workload(workload, self.facts, creation_refusal(self.replica.client, workload) if short else "")
+
+    def preemptions(self, by: list[Json]) -> list[str]:
+        """Warnings about the pods that lost their place on the nodes where these pods now are."""
+        warnings, takers = [], {node_of(pod): pod for pod in by}
+        for entry in self.replica.ledger.entries():
+            victim = entry.pod
+            if entry.was_preempted and entry.changed_at > self._began and (taker := takers.get(node_of(victim))):
+                text = f"{_ranked(taker)} preempts {_ranked(victim)} on {node_of(victim)}"
+                text += "".join(
+                    f", which the budget {name_of(each)} does not prevent"
+                    for each in budgets_of(victim, self.replica.objects(kinds.BUDGET))
+                )
+                warnings.append(text + ("; it does not come back" if self.shortfall(owner_key(victim)) else ""))
+        return warnings
+
+    def result(
+        self,
+        topic: str,
+        name: str,
+        claim: str,
+        *,
+        failed: bool,
+        summary: str,
+        lines: list[str],
+        warnings: list[str],
+        pods: list[Json],
+    ) -> Result:
+        told = [f"Claim: {claim}", f"Seen:  {summary}", *(f"warning: {each}" for each in warnings), *lines]
+        result = Result(
+            topic, name, claim, "failed" if failed else "passed", "simulated", time.monotonic() - self._began
+        )
+        result.summary, result.detail = one_line(summary, 1000), printable("\n".join(told))
+        result.evidence = self._picture(pods) | {"warnings": len(warnings)}
+        return result
+
+    def _picture(self, pods: list[Json]) -> Json:
+        pods = sorted(pods, key=lambda pod: (bool(node_of(pod)), name_of(pod)))[:_MOST_DRAWN]
+        holders = set(map(node_of, pods))
+        nodes = sorted(self.replica.nodes.values(), key=lambda node: (name_of(node) not in holders, name_of(node)))
+        drawn = [
+            {"name": name_of(node), "alias": name_of(node), "zone": labels_of(node).get(ZONE, ""), "devices": {}}
+            | {"taints": list(map(format_taint, entries(node, "spec", "taints")))}
+            for node in nodes[:_MOST_DRAWN]
+        ]
+        first_unplaced = {owner_key(pod): uid_of(pod) for pod in reversed(pods) if not node_of(pod)}
+        return {
+            "nodes": drawn,
+            "pods": [self._pod_picture(pod, uid_of(pod) in first_unplaced.values()) for pod in pods],
+        }
+
+    def _pod_picture(self, pod: Json, explained: bool) -> Json:
+        state = state_of(pod) if node_of(pod) else "pending"
+        causes = self.facts.account(pod) if explained else []
+        return {"name": name_of(pod), "state": state, "node": node_of(pod), "causes": causes}
+
+
+def _ranked(pod: Json) -> str:
+    return f"{namespace_of(pod)}/{name_of(pod)} ({rank_of(pod['spec'])})"

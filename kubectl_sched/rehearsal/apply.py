@@ -1,0 +1,129 @@
+"""-f: will these workloads, or this update's rollout, be placed in full?"""
+
+from collections import Counter
+from collections.abc import Iterator
+
+from kubectl_sched.diagnosis.admission import admission_obstacles
+from kubectl_sched.diagnosis.explain_workload import missed_nodes, pods_wanted
+from kubectl_sched.diagnosis.preferences import unmet_wishes
+from kubectl_sched.diagnosis.rollouts import pods_updated
+from kubectl_sched.kube.client import ApiError
+from kubectl_sched.rehearsal.aftermath import Aftermath
+from kubectl_sched.rehearsal.copy.cluster_copy import Replica
+from kubectl_sched.rehearsal.copy.settle import come_to_rest
+from kubectl_sched.rehearsal.manifests import Manifests, next_run_of
+from kubectl_sched.rehearsal.side_effects import harms_to
+from kubectl_sched.rehearsal.writing import await_policies, unserved, write
+from kubectl_sched.results import Result
+from kubectl_sched.rules.objects import Json, dig, holds, mapping, namespace_of
+from kubectl_sched.rules.owners import Key, key_of, title_of
+from kubectl_sched.rules.pods import node_of, state_of
+from kubectl_sched.state import shapes
+from kubectl_sched.text import counted, some
+
+TOPIC = "apply"
+_MOST_LOOKED_AT = 20
+
+
+def rehearse_manifests(replica: Replica, manifests: Manifests) -> Iterator[Result]:
+    aftermath = Aftermath(replica)
+    everything = [*manifests.support, *manifests.workloads, *manifests.left_out]
+    examples = {(obj["apiVersion"], obj["kind"]): obj for obj in everything}
+    preferred = replica.client.preferred_versions()
+    unknown = {key: unserved(replica.client, preferred, obj) for key, obj in examples.items()}
+    refused = {id(obj): why for obj in everything if (why := unknown[obj["apiVersion"], obj["kind"]])}
+    for batch in (manifests.support, manifests.workloads):
+        for obj in (each for each in batch if id(each) not in refused):
+            try:
+                write(replica, obj, manifests.least_replicas(obj))
+            except ApiError as error:
+                refused[id(obj)] = error.message
+        if any(obj["kind"] in (shapes.ADMISSION_POLICY.name, shapes.ADMISSION_POLICY_BINDING.name) for obj in batch):
+            await_policies(replica)
+        if batch:
+            come_to_rest(replica)
+    for obj in everything:
+        if id(obj) in refused:
+            yield _refusal(aftermath, obj, refused[id(obj)])
+        elif obj in manifests.workloads:
+            yield _placement(aftermath, key_of(obj), key_of(next_run_of(obj) if obj["kind"] == "CronJob" else obj))
+        elif obj in manifests.foreign_workloads:
+            reason = f"the copy lacks the controller that makes the pods of a {obj['kind']}"
+            yield Result(TOPIC, title_of(key_of(obj)), _claim(key_of(obj)), "skipped", summary=reason, detail=reason)
+
+
+def _claim(key: Key) -> str:
+    return f"{title_of(key)} is accepted and placed in full."
+
+
+def _refusal(aftermath: Aftermath, obj: Json, message: str) -> Result:
+    lines: list[str] = []
+    if obj["kind"] == "Pod" and ("is forbidden" in message or "must be less than or equal to" in message):
+        lines += admission_obstacles(mapping(obj, "spec"), namespace_of(obj), aftermath.facts, message)
+    if "exists in both matchLabelKeys and labelSelector" in message:
+        lines.append(
+            "fix: the API server adds matchLabelKeys to a pod's selector, so remove that key from a copy's selector"
+        )
+    key = key_of(obj)
+    return aftermath.result(
+        TOPIC,
+        title_of(key),
+        _claim(key),
+        failed=True,
+        summary=f"rejected: {message}",
+        lines=lines,
+        warnings=[],
+        pods=[],
+    )
+
+
+def _old_pods(workload: Json, pods: list[Json]) -> int:
+    """How many pods a rollout has yet to replace."""
+    strategy = mapping(workload, "spec", "updateStrategy")
+    if workload.get("kind") not in ("Deployment", "StatefulSet", "DaemonSet") or strategy.get("type") == "OnDelete":
+        return 0
+    return max(0, len(pods) - (pods_updated(workload) or 0) - int(dig(strategy, "rollingUpdate", "partition") or 0))
+
+
+def _placement(aftermath: Aftermath, written: Key, key: Key) -> Result:
+    workload, pods = aftermath.workload(key), aftermath.active_pods(key)
+    wanted = pods_wanted(workload) if workload else 1
+    placed = aftermath.placed_pods(key)
+    pending = [pod for pod in pods if not aftermath.replica.has_place(pod)]
+    old = _old_pods(workload or {}, pods)
+    new_placed = max(0, len(placed) - old)
+    unwanted = key[1] == "DaemonSet" and not wanted
+    held_back = bool(dig(workload, "spec", "suspend")) and key[1] == "Job"
+    failed = bool(pending or old or new_placed < wanted or unwanted or held_back or holds(workload or {}, "Failed"))
+    parts = [f"{new_placed} of {counted(wanted, 'pod')} placed"]
+    parts += [f"{len(pending)} Pending"] * bool(pending)
+    parts += [f"{wanted - new_placed - len(pending)} not created"] * (wanted > new_placed + len(pending))
+    parts += [f"{counted(old, 'old pod')} still running, so the rollout does not finish"] * bool(old)
+    summary = "no pod is created: it wants none of the nodes" if unwanted else ", ".join(parts)
+    summary = "no pod is created: it is suspended" if held_back else summary
+    surges = key[1] == "Deployment" and dig(workload, "spec", "strategy", "type") != "Recreate"
+    overlapping = aftermath.before_of[key] if surges else []
+    warnings = aftermath.preemptions(placed) + harms_to(aftermath.replica, placed, overlapping)
+    warnings += ["it wants no pods, so nothing was tried"] * (not wanted and not failed)
+    if failed:
+        lines = aftermath.why(key)
+        if any(state_of(pod) == "unschedulable" for pod in pending):
+            lines.append("It does not fit today's nodes; an autoscaler, which the copy lacks, might add one.")
+    else:
+        spread = Counter(map(node_of, placed))
+        lines = ["Placed: " + some((f"{count} on {node}" for node, count in sorted(spread.items())), 20)] * bool(placed)
+        if workload and key[1] == "DaemonSet":
+            lines += missed_nodes(workload, aftermath.facts)
+        else:
+            wishes = (each for pod in placed[:_MOST_LOOKED_AT] for each in unmet_wishes(pod, aftermath.facts.world))
+            lines += [f"note: {text}" for text in dict(wishes).values()]
+    return aftermath.result(
+        TOPIC,
+        title_of(written),
+        _claim(written),
+        failed=failed,
+        summary=summary,
+        lines=lines,
+        warnings=warnings,
+        pods=pods,
+    )

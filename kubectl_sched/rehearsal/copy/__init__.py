@@ -1,0 +1,1 @@
+"""A copy of a cluster, made in a sandbox from a dump."""

@@ -1,0 +1,173 @@
+"""A dump's objects, made fit to be created again without setting any controller to work."""
+
+import json
+from collections import defaultdict
+
+from kubectl_sched.diagnosis.budgets import is_unworkable
+from kubectl_sched.diagnosis.explain_drain import budgets_of
+from kubectl_sched.rehearsal.copy import stand_ins
+from kubectl_sched.rehearsal.copy.stand_ins import Objects, skeleton
+from kubectl_sched.rules import kinds
+from kubectl_sched.rules.kinds import Kind
+from kubectl_sched.rules.objects import (
+    REVISION,
+    Json,
+    annotations_of,
+    branch,
+    controller_of,
+    dig,
+    entries,
+    holds,
+    is_terminating,
+    labels_of,
+    mapping,
+    name_of,
+    namespace_of,
+    pod_templates,
+)
+from kubectl_sched.rules.owners import key_of
+from kubectl_sched.rules.pods import containers_of, is_finished
+from kubectl_sched.rules.selectors import without_merged_keys
+from kubectl_sched.state import shapes
+from kubectl_sched.state.source import DeniedError, LackingError, Source, resource_name
+from kubectl_sched.text import some
+
+# Owners before what they own, and claims before the volumes that name them.
+LOADED = (
+    *(kinds.NAMESPACE, kinds.SERVICE_ACCOUNT, kinds.PRIORITY_CLASS, kinds.RUNTIME_CLASS, kinds.STORAGE_CLASS),
+    *(kinds.NODE, shapes.CSI_NODE, kinds.CLAIM, kinds.VOLUME, kinds.DEVICE_CLASS, kinds.RESOURCE_SLICE),
+    *(shapes.RESOURCE_CLAIM_TEMPLATE, kinds.DEPLOYMENT, kinds.STATEFUL_SET, kinds.DAEMON_SET, kinds.JOB),
+    *(kinds.REPLICA_SET, kinds.POD, shapes.RESOURCE_CLAIM, kinds.BUDGET, kinds.QUOTA, kinds.LIMIT_RANGE),
+    *(shapes.ADMISSION_POLICY, shapes.ADMISSION_POLICY_BINDING),
+)
+_WORTH_MISSING = (
+    kinds.POD,
+    kinds.BUDGET,
+    kinds.PRIORITY_CLASS,
+    kinds.QUOTA,
+    kinds.LIMIT_RANGE,
+    kinds.CLAIM,
+    kinds.VOLUME,
+    kinds.STORAGE_CLASS,
+)
+
+
+class Blueprint:
+    def __init__(self, source: Source) -> None:
+        self.objects: Objects = defaultdict(list)
+        self.unknown: set[Kind] = set()
+        held: Objects = defaultdict(list)
+        for kind in LOADED:
+            try:
+                held[kind] = source.objects(kind)
+            except (LackingError, DeniedError):
+                self.unknown.add(kind)
+        doomed = {name_of(each) for each in held[kinds.NAMESPACE] if is_terminating(each)}
+        budgets = defaultdict(list)
+        for budget in held[kinds.BUDGET]:
+            if is_unworkable(budget) or not budget.get("status"):
+                budgets[namespace_of(budget)].append(budget)
+        for kind in LOADED:
+            kept = [each for each in held[kind] if namespace_of(each) not in doomed and _still_counts(each, budgets)]
+            self.objects[kind] = json.loads(json.dumps(kept))
+        self.notes = []
+        if leaving := [pod for pod in held[kinds.POD] if is_terminating(pod) and not is_finished(pod)]:
+            self.notes.append(f"terminating pods, which still take room, were left out ({some(map(name_of, leaving))})")
+        if left_out := [name_of(each) for each in held[shapes.ADMISSION_POLICY] if takes_parameters(each)]:
+            self.notes.append(f"admission policies with parameters were left out ({some(left_out)})")
+        if self.objects[shapes.ADMISSION_POLICY]:
+            self.notes.append("admission policies see the dump's workloads only as it has them, redacted")
+        if missing := [resource_name(kind) for kind in _WORTH_MISSING if kind in self.unknown]:
+            self.notes.append(f"the dump has no {', '.join(missing)}")
+        for obj in (each for kind in LOADED for each in self.objects[kind]):
+            _make_creatable(obj)
+        self._keep_only_live_revisions()
+        self._add_stand_ins()
+
+    def _keep_only_live_revisions(self) -> None:
+        """Redaction can make two revisions look alike, and a Deployment would then go back to the older."""
+        used = {(namespace_of(pod), controller_of(pod).get("name")) for pod in self.objects[kinds.POD]}
+        live = [
+            each
+            for each in self.objects[kinds.REPLICA_SET]
+            if (namespace_of(each), name_of(each)) in used or each["spec"].get("replicas", 1)
+        ]
+        self.objects[kinds.REPLICA_SET] = live
+        by_owner = defaultdict(list)
+        for each in filter(controller_of, live):
+            by_owner[namespace_of(each), controller_of(each)["name"]].append(each)
+        for revisions in by_owner.values():
+            revisions.sort(key=lambda each: annotations_of(each).get(REVISION, "").zfill(20))
+            for older in revisions[:-1]:
+                branch(older, "spec", "template", "metadata", "annotations")["kubectl-sched/older-revision"] = "true"
+
+    def _add_stand_ins(self) -> None:
+        objects, pods = self.objects, self.objects[kinds.POD]
+        if owners := stand_ins.add_owners(objects):
+            self.notes.append(f"stand-ins replace the pods of each {', '.join(sorted(owners))} that the dump lacks")
+        if stand_ins.add_storage(
+            objects, claims_known=kinds.CLAIM not in self.unknown, volumes_known=kinds.VOLUME not in self.unknown
+        ):
+            self.notes.append("volumes that the dump lacks are taken to be tied to their pod's zone")
+        for kind in self.unknown & {kinds.PRIORITY_CLASS, kinds.RUNTIME_CLASS}:
+            objects[kind] += stand_ins.classes_in_use(kind, pods)
+        objects[kinds.PRIORITY_CLASS] = [
+            each for each in objects[kinds.PRIORITY_CLASS] if not name_of(each).startswith("system-")
+        ]
+        used = {namespace_of(each) for listed in list(objects.values()) for each in listed} - {""}
+        objects[kinds.NAMESPACE] += [
+            skeleton(kinds.NAMESPACE, name) for name in used - set(map(name_of, objects[kinds.NAMESPACE]))
+        ]
+        accounts = set(map(key_of, objects[kinds.SERVICE_ACCOUNT]))
+        defaults = [skeleton(kinds.SERVICE_ACCOUNT, "default", name) for name in used]
+        objects[kinds.SERVICE_ACCOUNT] += [each for each in defaults if key_of(each) not in accounts]
+
+
+def takes_parameters(obj: Json) -> bool:
+    """A dump keeps no policy's parameters, and without them it could refuse everything."""
+    return obj["kind"] == shapes.ADMISSION_POLICY.name and bool(dig(obj, "spec", "paramKind"))
+
+
+def _still_counts(obj: Json, budgets: dict[str, list[Json]]) -> bool:
+    """What has finished, or is on its way out, takes no room for long. But a finished pod can break a budget."""
+    match obj["kind"]:
+        case "Job":
+            return not holds(obj, "Complete") and not holds(obj, "Failed")
+        case "Pod" if is_finished(obj):
+            return not is_terminating(obj) and bool(budgets_of(obj, budgets[namespace_of(obj)]))
+        case "Node" | "Namespace" | "PersistentVolume":
+            return True
+    return not is_terminating(obj) and not takes_parameters(obj)
+
+
+def _make_creatable(obj: Json) -> None:
+    spec = mapping(obj, "spec")
+    for template in pod_templates(obj):
+        without_merged_keys(template["spec"])
+        for container in containers_of(template["spec"]):
+            # The dump says only that these exist.
+            for field in ("livenessProbe", "readinessProbe", "lifecycle"):
+                container.pop(field, None)
+            container.setdefault("image", "unknown")
+    spec.pop("minReadySeconds", None)
+    spec.pop("providerID", None)
+    match obj["kind"]:
+        case "StatefulSet" | "DaemonSet":
+            # Their revisions' hashes cannot be the same here, so they would roll every pod.
+            spec["updateStrategy"] = {"type": "OnDelete"}
+        case "Pod":
+            # A DaemonSet's generations start again here, so an old pod could pass for an updated one.
+            mapping(obj, "metadata", "labels").pop("pod-template-generation", None)
+        case "ReplicaSet":
+            # Its Deployment would disown one that lacked them.
+            obj["metadata"]["labels"] = labels_of(spec["template"]) | labels_of(obj)
+        case "Job":
+            for field in ("completionMode", "podFailurePolicy", "managedBy"):
+                spec.pop(field, None)
+            if "completions" in spec:
+                spec["completions"] = max(1, spec["completions"] - (dig(obj, "status", "succeeded") or 0))
+        case "PersistentVolume":
+            spec["csi"] = {"driver": stand_ins.ABSENT} | mapping(spec, "csi") | {"volumeHandle": name_of(obj)}
+        case "CSINode":
+            for driver in entries(spec, "drivers"):
+                driver["nodeID"] = name_of(obj)

@@ -1,0 +1,157 @@
+"""--drain: blocked, drained, or drained with replacements stranded?"""
+
+from collections import Counter, defaultdict
+from collections.abc import Iterator
+from concurrent.futures import ThreadPoolExecutor
+
+from kubectl_sched.diagnosis import explain_drain
+from kubectl_sched.diagnosis.explain_workload import indented
+from kubectl_sched.diagnosis.facts import Facts
+from kubectl_sched.errors import InputError
+from kubectl_sched.observe.eviction import request_eviction
+from kubectl_sched.rehearsal import side_effects
+from kubectl_sched.rehearsal.aftermath import Aftermath
+from kubectl_sched.rehearsal.copy.cluster_copy import Replica
+from kubectl_sched.rehearsal.copy.settle import come_to_rest, pass_scheduler
+from kubectl_sched.results import Result
+from kubectl_sched.rules import kinds
+from kubectl_sched.rules.objects import (
+    Json,
+    controller_of,
+    labels_of,
+    name_of,
+    uid_of,
+)
+from kubectl_sched.rules.owners import Key, owner_key, title_of
+from kubectl_sched.rules.pods import is_healthy, node_of
+from kubectl_sched.rules.selectors import parse_selector, selects
+from kubectl_sched.text import counted, shorten, suggest
+
+TOPIC = "drain"
+_MOST_TOLD = 10
+_THREADS = 16
+
+
+def nodes_named(targets: list[str], nodes: list[Json]) -> list[str]:
+    """Each target is a node's name, or a label selector."""
+    names, chosen = sorted(map(name_of, nodes)), []
+    for target in targets:
+        if (name := target.removeprefix("node/")) in names:
+            chosen.append(name)
+            continue
+        try:
+            selector = parse_selector(target)
+        except ValueError:
+            selector = None
+        if not (found := sorted(name_of(node) for node in nodes if selects(selector, labels_of(node)))):
+            known = names + sorted({f"{key}={value}" for node in nodes for key, value in labels_of(node).items()})
+            raise InputError(
+                f"--drain '{shorten(target, 300)}' matches no node's name or labels{suggest(target, known)}"
+            )
+        chosen += found
+    return list(dict.fromkeys(chosen))
+
+
+def rehearse_drains(replica: Replica, nodes: list[str], dump: Facts) -> Iterator[Result]:
+    """All are cordoned first, as for a pool that is going away, and then drained one by one."""
+    for name in nodes:
+        replica.client.patch(replica.nodes[name], {"spec": {"unschedulable": True}})
+    pass_scheduler(replica, nodes[-1])
+    come_to_rest(replica)
+    for name in nodes:
+        yield _Drain(replica, name, dump).run()
+
+
+class _Drain:
+    def __init__(self, replica: Replica, node: str, dump: Facts) -> None:
+        self._replica, self._node, self._dump = replica, node, dump
+        self._aftermath = Aftermath(replica)
+        self._pods = sorted(
+            (pod for pod in self._aftermath.before if node_of(pod) == node and explain_drain.is_drained_off(pod)),
+            key=name_of,
+        )
+        self._refusals: dict[str, str] = {}
+        self._evicted: list[Json] = []
+        self._warnings: list[str] = []
+
+    def run(self) -> Result:
+        remaining = self._pods
+        while remaining and len(left := self._evict(remaining)) < len(remaining):
+            remaining = left
+            come_to_rest(self._replica)
+        return self._result(remaining)
+
+    def _evict(self, pods: list[Json]) -> list[Json]:
+        """One round, as kubectl makes it. Returns the pods that were refused."""
+        serving = Counter(owner_key(pod) for pod in self._replica.ledger.pods() if is_healthy(pod))
+        families = defaultdict(list)
+        for pod in pods:
+            families[owner_key(pod)].append(pod)
+        # An eviction that meets its budget being updated waits half a second, so workloads go side by side.
+        with ThreadPoolExecutor(_THREADS) as pool:
+            list(pool.map(self._ask_in_turn, families.values()))
+        for pod in (pod for pod in pods if uid_of(pod) not in self._refusals):
+            self._replica.await_departure(pod)
+            self._evicted.append(pod)
+            serving[owner_key(pod)] -= is_healthy(pod)
+            if is_healthy(pod) and controller_of(pod).get("kind") not in (None, "Job") and not serving[owner_key(pod)]:
+                self._warnings.append(
+                    f"the last Ready replica of {title_of(owner_key(pod))} is evicted, so it is down for a while"
+                )
+        return [pod for pod in pods if uid_of(pod) in self._refusals]
+
+    def _ask_in_turn(self, pods: list[Json]) -> None:
+        for pod in pods:
+            self._refusals.pop(uid_of(pod), None)
+            if refusal := request_eviction(self._replica.client, pod).refusal:
+                self._refusals[uid_of(pod)] = refusal.message
+
+    def _result(self, blocked: list[Json]) -> Result:
+        aftermath = self._aftermath
+        owners = list(dict.fromkeys(owner_key(pod) for pod in self._evicted if controller_of(pod)))
+        stranded: dict[Key, int] = {key: short for key in owners if (short := aftermath.shortfall(key))}
+        lingering = explain_drain.never_leaving(self._node, self._dump)
+        lines = lingering[:_MOST_TOLD]
+        if blocked:
+            summary = f"blocked: {len(blocked)} of {counted(len(self._pods), 'pod')} cannot be evicted"
+            lines += [
+                f"The Eviction API says: {said}"
+                for said in dict.fromkeys(self._refusals[uid_of(pod)] for pod in blocked)
+            ]
+            lines += explain_drain.about_refusals(blocked, aftermath.facts) or [
+                "This diagnosis cannot explain the refusal."
+            ]
+        elif lingering:
+            summary = f"blocked: {counted(len(lingering), 'pod')} would stay Terminating"
+        elif stranded:
+            summary = f"drained, but {counted(sum(stranded.values()), 'replacement')} stranded"
+        else:
+            summary = f"drained: {counted(len(self._evicted), 'pod')} evicted"
+        for key, count in stranded.items():
+            lines += [f"{title_of(key)} has {counted(count, 'pod')} stranded:", *indented(aftermath.why(key))]
+        budgets = self._replica.objects(kinds.BUDGET)
+        allowing = {uid_of(each): each for pod in self._evicted for each in explain_drain.budgets_of(pod, budgets)}
+        lines += [f"Evicted under {explain_drain.budget_text(budget)}" for budget in allowing.values()]
+        lines += side_effects.idle_budgets(budgets, self._evicted, aftermath.before) if self._warnings else []
+        replacements = [pod for key in owners for pod in aftermath.active_pods(key)]
+        dumped = explain_drain.evictable_on(self._node, self._dump)
+        warnings = [
+            *self._warnings,
+            *aftermath.preemptions(replacements),
+            *side_effects.harms_to(self._replica, list(filter(node_of, replacements)), []),
+            *side_effects.returns_to(self._node, replacements, self._pods),
+            *side_effects.laxer_than_dumped(list(allowing.values()), self._dump),
+            *(caution for pod in dumped for caution in explain_drain.cautions_of(pod, self._dump)),
+        ]
+        claim = f"The node {self._node} drains, and what it held runs elsewhere."
+        pods = list({uid_of(pod): pod for pod in blocked + replacements}.values())
+        return aftermath.result(
+            TOPIC,
+            self._node,
+            claim,
+            failed=bool(blocked or lingering or stranded),
+            summary=summary,
+            lines=lines,
+            warnings=warnings,
+            pods=pods,
+        )

@@ -1,0 +1,53 @@
+"""The start and the end of a run, around its scenarios."""
+
+import contextlib
+import dataclasses
+from collections.abc import Iterator
+from pathlib import Path
+
+from kubectl_sched.errors import NoVerdictError
+from kubectl_sched.results import RUN_TOPIC, Result, run_error
+from kubectl_sched.run.context import Run
+from kubectl_sched.run.sweep import Sweep
+from kubectl_sched.sandbox.keeper import Keeper
+from kubectl_sched.sandbox.plane import ControlPlane
+from kubectl_sched.settings import Settings
+
+_LEAST_CLEANUP_SECONDS = 30.0
+
+
+@contextlib.contextmanager
+def private_folder() -> Iterator[Path]:
+    with contextlib.closing(Keeper()) as keeper:
+        yield keeper.folder
+
+
+@contextlib.contextmanager
+def started_run(folder: Path, settings: Settings) -> Iterator[Run]:
+    """A run whose cluster has answered."""
+    with contextlib.ExitStack() as undo:
+        if settings.sandbox:
+            plane = undo.enter_context(ControlPlane(settings.sandbox))
+            connection = dataclasses.replace(plane.connection, request_timeout=settings.connection.request_timeout)
+            settings = dataclasses.replace(settings, connection=connection)
+        run = Run.create(folder, settings)
+        run.connect()
+        yield run
+
+
+def leftovers_of(run: Run) -> Result | None:
+    """Waits for the run's objects to go. There is a result if any remain, or if someone else's pod went too."""
+    if not run.among_tenants or not run.has_written:
+        return None
+    sweep = Sweep(run.client, run.id, spare_kept=True)
+    try:
+        sweep.run(max(run.settings.timeout, _LEAST_CLEANUP_SECONDS))
+        remaining = sweep.remaining
+    except NoVerdictError as error:
+        remaining = [f"whatever is labelled kubectl-sched/run={run.id}, which could not be listed: {error}"]
+    result = Result(RUN_TOPIC, "cleanup", "", "passed")
+    if remaining:
+        advice = "The clean-up did not finish. Run 'kubectl sched cleanup'. Remaining:"
+        result = run_error("cleanup", "\n".join([advice, *remaining]))
+    result.warn(sweep.foreign_pods)
+    return result if result.detail else None

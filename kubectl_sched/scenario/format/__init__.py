@@ -1,0 +1,1 @@
+"""The keys of a scenario file, as pydantic models."""

@@ -1,0 +1,1 @@
+"""Which scenarios and checks a run is asked for."""

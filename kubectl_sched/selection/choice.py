@@ -1,0 +1,59 @@
+"""The scenarios and checks that a command line asks for."""
+
+import fnmatch
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from kubectl_sched.checks.registry import Check, all_checks
+from kubectl_sched.engine.loader import load_scenario
+from kubectl_sched.errors import InputError
+from kubectl_sched.scenario.catalogue import Suite, gather, id_of
+from kubectl_sched.scenario.format.file import Scenario
+from kubectl_sched.selection.keywords import compile_keywords
+from kubectl_sched.text import counted, shorten, suggest
+
+
+@dataclass
+class Choice:
+    scenarios: list[Scenario]
+    checks: list[Check]
+
+    def __str__(self) -> str:
+        sizes = {"scenario": len(self.scenarios), "check": len(self.checks)}
+        return " and ".join(counted(size, noun) for noun, size in sizes.items() if size)
+
+
+def checks_of(suite: Suite) -> list[Check]:
+    chosen: dict[str, Check] = {}
+    for pattern, place in suite.checks.items():
+        known = all_checks()
+        if not (found := fnmatch.filter(known, pattern if "/" in pattern else f"*/{pattern}")):
+            raise InputError(f"{place}: no check is '{pattern[:80]}'{suggest(pattern, known)}")
+        chosen |= {key: known[key] for key in found}
+    return list(chosen.values())
+
+
+def choose(paths: Sequence[Path], suites: Sequence[str], keywords: str | None = None) -> Choice:
+    suite = gather(paths, suites)
+    wanted = compile_keywords(keywords) if keywords else lambda name: True
+    files = [file for file in suite.scenarios if wanted(id_of(file))]
+    checks = [check for check in checks_of(suite) if wanted(check.id)]
+    if not files and not checks:
+        raise InputError(f"-k '{shorten(keywords or '', 200)}' selects nothing")
+    if clash := [file for file in files if any(check.id == id_of(file) for check in checks)]:
+        raise InputError.at(clash[0], None, "a built-in check has the same topic and name; rename the file")
+    return Choice(load_all(files), checks)
+
+
+def load_all(files: Sequence[Path]) -> list[Scenario]:
+    """Every file's fault is reported at once."""
+    scenarios, errors = [], []
+    for file in files:
+        try:
+            scenarios.append(load_scenario(file))
+        except InputError as error:
+            errors.append(error)
+    if errors:
+        raise InputError.of_all(errors)
+    return scenarios

@@ -1,0 +1,31 @@
+"""--rerun-failed: the part of a choice that was red in an earlier run."""
+
+from pathlib import Path
+
+from kubectl_sched.checks.registry import all_checks
+from kubectl_sched.errors import InputError
+from kubectl_sched.results import RUN_TOPIC, Report
+from kubectl_sched.scenario.catalogue import built_in_scenarios, id_of
+from kubectl_sched.selection.choice import Choice, load_all
+from kubectl_sched.text import one_line
+
+
+def failed_in(earlier: Report, source: Path, within: Choice | None) -> Choice:
+    red = {each.id: each for each in earlier.results if each.verdict in ("failed", "error") and each.topic != RUN_TOPIC}
+    if within:
+        scenarios = [each for each in within.scenarios if id_of(each.path) in red]
+        choice = Choice(scenarios, [each for each in within.checks if each.id in red])
+    else:
+        checks = [check for key, check in all_checks().items() if key in red and not red[key].path]
+        files = []
+        for key in sorted(red.keys() - {check.id for check in checks}):
+            file = Path(red[key].path) if red[key].path else built_in_scenarios().get(key)
+            if not file or "\0" in str(file) or not file.is_file():
+                raise InputError.at(
+                    source, None, f"{one_line(key)} is no longer where it was; name its file or folder too"
+                )
+            files.append(file)
+        choice = Choice(load_all(files), checks)
+    if not choice.scenarios and not choice.checks:
+        raise InputError.at(source, None, "no scenario or check failed in it, so there is nothing to run again")
+    return choice

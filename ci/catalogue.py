@@ -5,7 +5,7 @@ from kubectl_sched.engine.loader import load_scenario
 from kubectl_sched.scenario.add_ons import ADD_ONS
 from kubectl_sched.scenario.catalogue import built_in_scenarios, load_suite, suite_names, topic_of
 from kubectl_sched.scenario.format.file import Scenario
-from kubectl_sched.scenario.runs_on import needs_of
+from kubectl_sched.scenario.runs_on import runs_on
 from kubectl_sched.selection.choice import checks_of
 
 _MARKER = "<!-- The rest is written by python -m ci.generate -->"
@@ -33,7 +33,7 @@ def with_catalogue(present: str) -> str:
 
 def _needs(scenario: Scenario) -> str:
     requires = scenario.file.requires
-    nodes = {"any": "any nodes", "simulated": "simulated nodes", "sandbox": "sandbox"}[needs_of(scenario).word]
+    nodes = {"any": "any nodes", "simulated": "simulated nodes", "sandbox": "sandbox"}[runs_on(scenario).word]
     parts = ["real nodes" if requires.kubelet else nodes, *requires.apis, *requires.admission]
     parts += [f"{ADD_ONS[name].title} {wanted}".strip() for name, wanted in requires.add_ons.items()]
     parts += [f"Kubernetes `{requires.version}`"] if requires.version else []

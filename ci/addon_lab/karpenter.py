@@ -18,7 +18,7 @@ from ci.kubelet_lab.errors import LabError
 from ci.support.command import Ran, verify
 from ci.support.record import update_record
 from ci.support.staging import Staged, eventually, staged, usual_nodes
-from kubectl_sched.kube.informer import Mirror
+from kubectl_sched.kube.informer import Informer
 from kubectl_sched.nodes.provisioned import KWOK_GROUP, NODE_CLAIM, NODE_POOL
 from kubectl_sched.rules.objects import Json, holds, labels_of, name_of, reference_to
 from kubectl_sched.run.sweep import find_labelled
@@ -104,7 +104,7 @@ def _launches_of_open_pool(cluster: Staged) -> Iterator[list[str]]:
         if labels_of(claim).get("karpenter.sh/nodepool") == _OPEN_POOL and problem not in found:
             found.append(problem)
 
-    with contextlib.closing(Mirror(cluster.client, NODE_CLAIM, notice)):
+    with contextlib.closing(Informer(cluster.client, NODE_CLAIM, notice)):
         yield found
 
 

@@ -4,7 +4,7 @@ import contextlib
 
 from ci.addon_lab.karpenter_instances import capacity_of
 from kubectl_sched.kube.client import STRATEGIC, ApiError, Client
-from kubectl_sched.kube.informer import Mirror
+from kubectl_sched.kube.informer import Informer
 from kubectl_sched.nodes.kubelet.simulator import Kubelet
 from kubectl_sched.nodes.simulated import advertising, node_condition
 from kubectl_sched.rules import kinds
@@ -21,8 +21,8 @@ class LaunchedNodes:
         self._nodes: dict[str, Json] = {}
         self._kubelet = Kubelet(client, self._nodes.get)
         self._mirrors = [
-            Mirror(client, kinds.NODE, self._notice, labels=_LAUNCHED),
-            Mirror(client, kinds.POD, self._kubelet.notice),
+            Informer(client, kinds.NODE, self._notice, labels=_LAUNCHED),
+            Informer(client, kinds.POD, self._kubelet.notice),
         ]
 
     def _notice(self, node: Json, gone: bool) -> None:

@@ -5,12 +5,12 @@ from collections.abc import Iterator
 from kubectl_sched.engine.add_ons.support import supports_of
 from kubectl_sched.engine.isolation.storage import borrowed_classes
 from kubectl_sched.engine.isolation.tenants import has_karpenter, warnings_without_guard
-from kubectl_sched.engine.requirements import check_requirements, real_fleet, simulated_fleet
-from kubectl_sched.nodes.node_matcher import Demands
-from kubectl_sched.nodes.node_set import Fleet
+from kubectl_sched.engine.requirements import check_requirements, real_node_set, simulated_node_set
+from kubectl_sched.nodes.node_matcher import NodeMatcher
+from kubectl_sched.nodes.node_set import NodeSet
 from kubectl_sched.outcomes import NeedsSimulation, Skip
 from kubectl_sched.rules.objects import name_of, reference_to
-from kubectl_sched.run.context import Run
+from kubectl_sched.run.context import RunContext
 from kubectl_sched.scenario.catalogue import id_of
 from kubectl_sched.scenario.footprint import Footprint, footprint_of
 from kubectl_sched.scenario.format.file import Scenario
@@ -20,18 +20,18 @@ from kubectl_sched.selection.choice import Choice
 from kubectl_sched.text import counted, some
 
 
-def preview(run: Run, choice: Choice) -> Iterator[str]:
+def preview(run: RunContext, choice: Choice) -> Iterator[str]:
     footprints = []
     for scenario in choice.scenarios:
         try:
             check_requirements(run, scenario)
-            fleet, warnings = _nodes_for(run, scenario)
+            node_set, warnings = _nodes_for(run, scenario)
         except Skip as skip:
             yield f"would skip {id_of(scenario.path)}: {skip}"
             continue
         footprints.append(footprint_of(scenario))
         yield f"would run  {id_of(scenario.path)}"
-        yield from (f"    {line}" for line in _plan(run, scenario, fleet))
+        yield from (f"    {line}" for line in _plan(run, scenario, node_set))
         yield f"    at most {footprints[-1]}"
         yield from (f"    warning: {line}" for line in hazards_of(scenario) + warnings)
     yield from (f"would run  {check.id}, which only reads" for check in choice.checks)
@@ -41,24 +41,26 @@ def preview(run: Run, choice: Choice) -> Iterator[str]:
     yield f"Dry run: {running} would run, {skipped} would be skipped. Nothing was written."
 
 
-def _nodes_for(run: Run, scenario: Scenario) -> tuple[Fleet, list[str]]:
+def _nodes_for(run: RunContext, scenario: Scenario) -> tuple[NodeSet, list[str]]:
     try:
-        return real_fleet(run, scenario), []
+        return real_node_set(run, scenario), []
     except NeedsSimulation as why:
-        fleet = simulated_fleet(run, scenario, "", why)
-    return fleet, warnings_without_guard(run) if fleet.is_virtual and scenario.nodes and has_karpenter(run) else []
+        node_set = simulated_node_set(run, scenario, "", why)
+    return node_set, warnings_without_guard(run) if node_set.is_virtual and scenario.nodes and has_karpenter(
+        run
+    ) else []
 
 
-def _plan(run: Run, scenario: Scenario, fleet: Fleet) -> Iterator[str]:
+def _plan(run: RunContext, scenario: Scenario, node_set: NodeSet) -> Iterator[str]:
     made = ["a namespace"]
-    if fleet.simulated and scenario.nodes:
+    if node_set.simulated and scenario.nodes:
         yield f"on simulated nodes: {some(scenario.nodes, 12)}"
         made.append(counted(len(scenario.nodes), "Node object"))
-        if fleet.is_virtual and not has_karpenter(run):
+        if node_set.is_virtual and not has_karpenter(run):
             made.append("the run's guard (a namespace, a Node object and a pod)")
     elif scenario.nodes:
-        yield "on real nodes: " + ", ".join(f"{name} as {alias}" for alias, name in fleet.names.items())
-        if Demands(scenario).devices or uses_host_ports(scenario):
+        yield "on real nodes: " + ", ".join(f"{name} as {alias}" for alias, name in node_set.names.items())
+        if NodeMatcher(scenario).devices or uses_host_ports(scenario):
             made.append("a lock on each node (an unused PriorityClass)")
     if run.among_tenants and scenario.has_nodes:
         made.append("a PriorityClass that never preempts")

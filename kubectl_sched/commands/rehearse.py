@@ -14,10 +14,10 @@ from kubectl_sched.kube.client import Client
 from kubectl_sched.outcomes import Interrupted
 from kubectl_sched.rehearsal.apply import rehearse_manifests
 from kubectl_sched.rehearsal.copy.blueprint import Blueprint
-from kubectl_sched.rehearsal.copy.cluster_copy import Replica
+from kubectl_sched.rehearsal.copy.cluster_copy import ClusterCopy
 from kubectl_sched.rehearsal.copy.loading import ADMISSION_OFF, Loader
 from kubectl_sched.rehearsal.copy.quotas import count_quotas
-from kubectl_sched.rehearsal.copy.settle import OWN_NAMESPACE, come_to_rest
+from kubectl_sched.rehearsal.copy.settle import OWN_NAMESPACE, wait_until_settled
 from kubectl_sched.rehearsal.copy.stand_ins import skeleton
 from kubectl_sched.rehearsal.drain import nodes_named, rehearse_drains
 from kubectl_sched.rehearsal.fidelity import check_placements
@@ -99,23 +99,23 @@ class Rehearsal:
         blueprint = Blueprint(self.source)
         blueprint.objects[kinds.NAMESPACE].append(skeleton(kinds.NAMESPACE, OWN_NAMESPACE))
         blueprint.objects[kinds.SERVICE_ACCOUNT].append(skeleton(kinds.SERVICE_ACCOUNT, "default", OWN_NAMESPACE))
-        with self._copy(blueprint, check_stop) as replica:
-            report.cluster["version"] = version = replica.client.connect()
-            size = f"{counted(len(self._nodes), 'node')} and {counted(len(replica.originals), 'pod')}"
+        with self._copy(blueprint, check_stop) as copy:
+            report.cluster["version"] = version = copy.client.connect()
+            size = f"{counted(len(self._nodes), 'node')} and {counted(len(copy.originals), 'pod')}"
             terminal.line(f"A copy of {self.name}, with {size}, on Kubernetes {version}")
-            fidelity = check_placements(replica, blueprint)
+            fidelity = check_placements(copy, blueprint)
             notes = [_ALWAYS_LACKING, *blueprint.notes]
             if left_out := sorted({obj["kind"] for obj in self.manifests.left_out}):
                 notes.append(f"-f's {some(left_out, 20)} were left out")
-            for result in self._changes(replica, fidelity):
-                volumes = [_PROVISIONED] * replica.provisioner.has_provisioned
+            for result in self._changes(copy, fidelity):
+                volumes = [_PROVISIONED] * copy.provisioner.has_provisioned
                 result.detail += f"\nIn this copy, {'; '.join(notes + volumes)}."
                 report.results.append(result)
                 terminal.finished(result)
             terminal.line(f"In this copy, {'; '.join(notes)}.")
 
     @contextlib.contextmanager
-    def _copy(self, blueprint: Blueprint, check_stop: Callable[[], None]) -> Iterator[Replica]:
+    def _copy(self, blueprint: Blueprint, check_stop: Callable[[], None]) -> Iterator[ClusterCopy]:
         """The API server starts twice: without admission for what the cluster already holds, and then with it."""
         loading = dataclasses.replace(self.spec, admission_plugins=[], flags={API_SERVER: [ADMISSION_OFF]})
         plane = ControlPlane(loading, check_stop)
@@ -127,22 +127,22 @@ class Rehearsal:
             plane.keeper.stop(API_SERVER)
             plane.spec = dataclasses.replace(self.spec, flags={CONTROLLERS: [_IDLE_CONTROLLERS]})
             plane.start(API_SERVER)
-            replica = Replica(Client(plane.connection), blueprint.objects, self.timeout, check_stop)
-            with contextlib.closing(replica):
+            copy = ClusterCopy(Client(plane.connection), blueprint.objects, self.timeout, check_stop)
+            with contextlib.closing(copy):
                 held = [each for kind in (*kinds.WORKLOADS, kinds.POD) for each in blueprint.objects[kind]]
                 wanted = held + self.manifests.support + self.manifests.workloads
-                ensure_accounts(replica, wanted, any_account=kinds.SERVICE_ACCOUNT in blueprint.unknown)
-                plane.start_deciders()
-                come_to_rest(replica)
-                yield replica
+                ensure_accounts(copy, wanted, any_account=kinds.SERVICE_ACCOUNT in blueprint.unknown)
+                plane.start_controllers()
+                wait_until_settled(copy)
+                yield copy
 
-    def _changes(self, replica: Replica, fidelity: Result) -> Iterator[Result]:
+    def _changes(self, copy: ClusterCopy, fidelity: Result) -> Iterator[Result]:
         """Each change meets the copy as the one before it left it."""
         asked = bool(self.manifests.workloads or self.manifests.foreign_workloads or self._to_drain or self._to_lose)
         if not asked or fidelity.has_warnings:
             yield fidelity
-        yield from rehearse_manifests(replica, self.manifests)
+        yield from rehearse_manifests(copy, self.manifests)
         if self._to_drain:
-            yield from rehearse_drains(replica, self._to_drain, Facts(self.source))
+            yield from rehearse_drains(copy, self._to_drain, Facts(self.source))
         if self.zone:
-            yield from rehearse_zone_loss(replica, self.zone, self._to_lose)
+            yield from rehearse_zone_loss(copy, self.zone, self._to_lose)

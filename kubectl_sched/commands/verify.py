@@ -21,12 +21,12 @@ from kubectl_sched.results import Report, Result, run_error
 from kubectl_sched.rules import kinds
 from kubectl_sched.run.auditor import Auditor, waivers_of
 from kubectl_sched.run.cluster_facts import address_of, cluster_facts, node_facts, probed_facts
-from kubectl_sched.run.context import Run, stop_signal
+from kubectl_sched.run.context import RunContext, stop_signal
 from kubectl_sched.run.lifecycle import leftovers_of, private_folder, started_run
 from kubectl_sched.run.signals import stopping_on_signals
 from kubectl_sched.scenario.catalogue import built_in_scenarios, topic_of
 from kubectl_sched.scenario.hazards import hazards_of
-from kubectl_sched.scenario.runs_on import needs_of
+from kubectl_sched.scenario.runs_on import runs_on
 from kubectl_sched.selection.choice import Choice
 from kubectl_sched.settings import Settings
 from kubectl_sched.state.dump import Dump
@@ -98,7 +98,7 @@ class Verification:
                 if swept := leftovers_of(run):
                     report.results.append(swept)
 
-    def _permitted(self, run: Run, report: Report) -> Choice:
+    def _permitted(self, run: RunContext, report: Report) -> Choice:
         """A user who may only read still gets the checks."""
         if run.among_tenants and self.choice.scenarios:
             try:
@@ -112,7 +112,7 @@ class Verification:
 
     def _audit_dump(self, report: Report, folder: Path, terminal: Terminal) -> None:
         assert self.dump
-        run = Run.create(folder, self.settings)
+        run = RunContext.create(folder, self.settings)
         report.cluster = {"dump": self.dump.name, "version": self.dump.version}
         report.cluster |= node_facts(self.dump.held(kinds.NODE)) if self.dump.has(kinds.NODE) else {}
         terminal.line(f"Dump {self.dump.name}: {self.choice}")
@@ -137,15 +137,15 @@ class Verification:
             terminal.finished(result)
 
 
-def _hazards(run: Run, choice: Choice) -> Iterator[str]:
+def _hazards(run: RunContext, choice: Choice) -> Iterator[str]:
     """Said before anything is created. A built-in scenario is left out unless it may reach a real node."""
     for scenario in choice.scenarios:
         is_built_in = scenario.path in built_in_scenarios().values()
-        if not is_built_in or (run.among_tenants and needs_of(scenario).word == "any"):
+        if not is_built_in or (run.among_tenants and runs_on(scenario).word == "any"):
             yield from hazards_of(scenario)
 
 
-def _banner(run: Run) -> str:
+def _banner(run: RunContext) -> str:
     address = address_of(run)
     where = "Sandbox" if address["sandbox"] else f"Context {address['context']}"
     return f"{where}, server {address['server']}, Kubernetes {run.version}"

@@ -71,18 +71,18 @@ def refusals_of(pod: Json, facts: Facts) -> list[str]:
     covered = [each for each in facts.all(kinds.POD, namespace_of(pod)) if budgets_of(each, [budget])]
     if is_unworkable(budget) or not status.get("expectedPods"):
         return _why_unworkable(budget, covered)
-    ailing = about_pods([each for each in covered if not is_healthy(each)], facts)
+    unready = about_pods([each for each in covered if not is_healthy(each)], facts)
     keys = set(map(owner_key, covered))
     owning = [kind for kind in kinds.WORKLOADS if any(key[1] == kind.name for key in keys)]
     for workload in (each for kind in owning for each in facts.all(kind)):
         if key_of(workload) in keys and (absent := why_absent(workload, facts)):
-            ailing += [f"{title_of(key_of(workload))} lacks pods:", *indented(absent)]
+            unready += [f"{title_of(key_of(workload))} lacks pods:", *indented(absent)]
     fix = "set maxUnavailable: 1 in its place, or add a replica"
-    if ailing:
+    if unready:
         fix = "get those pods Ready" + ", or set unhealthyPodEvictionPolicy: AlwaysAllow" * (not is_healthy(pod))
     owners = sorted("/".join(key[1:]) for key in keys)
     shared = [f"its selector takes in the pods of {some(owners)}"] * (len(owners) > 1)
-    return [f"{budget_text(budget)}; {healthy} are Ready, so it allows no disruption", *shared, *ailing, f"fix: {fix}"]
+    return [f"{budget_text(budget)}; {healthy} are Ready, so it allows no disruption", *shared, *unready, f"fix: {fix}"]
 
 
 def _why_unworkable(budget: Json, covered: list[Json]) -> list[str]:

@@ -19,7 +19,7 @@ _MOST_GROUPS = 12
 _MOST_VARIANTS = 4
 
 
-def account_of(pod: Json, world: World) -> list[str]:
+def explain_pod(pod: Json, world: World) -> list[str]:
     """Why a pod has no node."""
     if gates := entries(pod, "spec", "schedulingGates"):
         names = ", ".join(gate["name"] for gate in gates)
@@ -65,7 +65,7 @@ def _holders(fit: Fit, obstacles: dict[str, list[Obstacle]]) -> list[str]:
     return [fit.shortages.holders(node, cause.removeprefix(INSUFFICIENT)) for cause in short]
 
 
-def account_of_pinned(pod: Json, world: World) -> list[str]:
+def explain_pinned_pod(pod: Json, world: World) -> list[str]:
     """Why the node that a pod names itself will not run it. A kubelet checks less than the scheduler does."""
     name = node_of(pod)
     if not (node := world.node_named.get(name)):

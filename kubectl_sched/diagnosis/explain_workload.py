@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from kubectl_sched.diagnosis.admission import admission_obstacles
-from kubectl_sched.diagnosis.explain_pod import account_of_pinned, grouped, smallest_fix
+from kubectl_sched.diagnosis.explain_pod import explain_pinned_pod, grouped, smallest_fix
 from kubectl_sched.diagnosis.facts import Facts
 from kubectl_sched.diagnosis.fit.node import Fit, unselected
 from kubectl_sched.diagnosis.injected_defaults import unwritten_causes
@@ -73,9 +73,9 @@ def about_pods(pods: list[Json], facts: Facts, written: Json | None = None) -> l
         account = [*facts.account(first), *unwritten_causes(first, written or {}, facts)]
         account += _absent_device_plugins(first, facts)
         lines += [f"Why {name_of(first)}{more} has no node:", *indented(account)]
-    ailing = [pod for pod in pods if state_of(pod) in ("running", "starting") and not is_healthy(pod)]
-    for pod in ailing[:_MOST_KINDS_OF_POD]:
-        if pinned := bypassed_scheduler(pod) and facts.world.nodes and account_of_pinned(pod, facts.world):
+    unready = [pod for pod in pods if state_of(pod) in ("running", "starting") and not is_healthy(pod)]
+    for pod in unready[:_MOST_KINDS_OF_POD]:
+        if pinned := bypassed_scheduler(pod) and facts.world.nodes and explain_pinned_pod(pod, facts.world):
             lines += [f"Why {name_of(pod)} does not start:", *indented(pinned), "  fix: use a nodeSelector instead"]
         else:
             lines.append(f"{name_of(pod)} is on {node_of(pod)} but {unready_because(pod)}")

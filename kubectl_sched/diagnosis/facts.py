@@ -2,7 +2,7 @@
 
 from functools import cached_property
 
-from kubectl_sched.diagnosis.explain_pod import account_of
+from kubectl_sched.diagnosis.explain_pod import explain_pod
 from kubectl_sched.diagnosis.world import World
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.kinds import Kind
@@ -48,7 +48,7 @@ class Facts:
     def account(self, pod: Json) -> list[str]:
         """Kept, since it weighs every node, and a result tells it both in words and in its picture."""
         if (key := key_of(pod)) not in self._accounts:
-            self._accounts[key] = account_of(pod, self.world)
+            self._accounts[key] = explain_pod(pod, self.world)
         return self._accounts[key]
 
     @cached_property

@@ -12,7 +12,7 @@ from kubectl_sched.rules.selectors import PREFERRED, REQUIRED, describe_selector
 from kubectl_sched.rules.taints import MANAGED_KEYS, format_taint, repelling, tolerates, untolerated
 
 
-def unmet_wishes(pod: Json, world: World) -> Iterator[tuple[str, str]]:
+def unmet_preferences(pod: Json, world: World) -> Iterator[tuple[str, str]]:
     """Each as its kind and its words. A soft rule is judged as if it were hard."""
     if not (node := world.node_named.get(node_of(pod))):
         return

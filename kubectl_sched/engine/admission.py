@@ -3,7 +3,7 @@
 import contextlib
 from collections.abc import Callable
 
-from kubectl_sched.engine.context import Stage
+from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.judging.settle import refused_by_cluster
 from kubectl_sched.engine.probes import probe_pod
 from kubectl_sched.errors import NoVerdictError
@@ -24,64 +24,66 @@ _ADDED_TOLERATION = {
 }
 
 
-def acts(stage: Stage, plugin: str) -> bool:
-    return bool(stage.run.shared(f"admission-{plugin}", lambda: _probe(stage, plugin)))
+def acts(context: ScenarioContext, plugin: str) -> bool:
+    return bool(context.run.shared(f"admission-{plugin}", lambda: _probe(context, plugin)))
 
 
-def note_admission(stage: Stage) -> None:
+def note_admission(context: ScenarioContext) -> None:
     """Probes every plugin for the report's facts. A refusal matters only to a scenario that asks."""
     with contextlib.suppress(NoVerdictError, Skip):
         for plugin in ADMISSION_PLUGINS:
-            acts(stage, plugin)
+            acts(context, plugin)
 
 
-def _probe(stage: Stage, plugin: str) -> bool:
+def _probe(context: ScenarioContext, plugin: str) -> bool:
     try:
         if plugin in _ADDED_TOLERATION:
             resources, key = _ADDED_TOLERATION[plugin]
-            admitted = _admit(stage, {"containers": [{"name": "probe", "resources": resources}]})
+            admitted = _admit(context, {"containers": [{"name": "probe", "resources": resources}]})
             return any(each.get("key") == key for each in entries(admitted, "spec", "tolerations"))
-        _admit(stage, {"affinity": {"podAntiAffinity": {REQUIRED: [{"topologyKey": ZONE, "labelSelector": {}}]}}})
+        _admit(context, {"affinity": {"podAntiAffinity": {REQUIRED: [{"topologyKey": ZONE, "labelSelector": {}}]}}})
     except ApiError as error:
         if "PodAntiAffinity.RequiredDuringScheduling has TopologyKey" in error.message:
             return True
-        raise refused_by_cluster(stage, f"the dry run that probes {plugin}", error.message) from None
+        raise refused_by_cluster(context, f"the dry run that probes {plugin}", error.message) from None
     return False
 
 
-def _admit(stage: Stage, spec: Json, namespace: str = "") -> Json:
-    pod = probe_pod(stage, "probe", spec)
-    pod["metadata"]["namespace"] = namespace or stage.namespace
-    return stage.client.create(pod, dry_run=True).body
+def _admit(context: ScenarioContext, spec: Json, namespace: str = "") -> Json:
+    pod = probe_pod(context, "probe", spec)
+    pod["metadata"]["namespace"] = namespace or context.namespace
+    return context.client.create(pod, dry_run=True).body
 
 
-def await_admission(stage: Stage, obj: Json) -> None:
+def await_admission(context: ScenarioContext, obj: Json) -> None:
     """Admission reads classes and limits from a cache, so a pod sent at once might miss a new one."""
     name, namespace = name_of(obj), namespace_of(obj)
     match obj["kind"]:
         case "PriorityClass" if obj.get("globalDefault"):
-            _await_pod(stage, obj, {}, lambda pod: pod["spec"].get("priorityClassName") == name)
+            _await_pod(context, obj, {}, lambda pod: pod["spec"].get("priorityClassName") == name)
         case "PriorityClass":
-            _await_pod(stage, obj, {"priorityClassName": name})
+            _await_pod(context, obj, {"priorityClassName": name})
         case "RuntimeClass":
-            _await_pod(stage, obj, {"runtimeClassName": name})
+            _await_pod(context, obj, {"runtimeClassName": name})
         case "LimitRange" if any(each.get("defaultRequest") for each in entries(obj, "spec", "limits")):
-            _await_pod(stage, obj, {}, lambda pod: "kubernetes.io/limit-ranger" in annotations_of(pod))
+            _await_pod(context, obj, {}, lambda pod: "kubernetes.io/limit-ranger" in annotations_of(pod))
         case "ResourceQuota":
 
             def look() -> None:
-                if dig(stage.client.find(kinds.QUOTA, name, namespace), "status", "hard") != dig(obj, "spec", "hard"):
+                if dig(context.client.find(kinds.QUOTA, name, namespace), "status", "hard") != dig(obj, "spec", "hard"):
                     raise NotYet(f"the quota {name} to be counted", f"no status ({NO_CONTROLLER})")
 
-            stage.waiter.until(look)
+            context.waiter.until(look)
 
 
-def _await_pod(stage: Stage, obj: Json, spec: Json, shows_it: Callable[[Json], bool] = lambda pod: True) -> None:
+def _await_pod(
+    context: ScenarioContext, obj: Json, spec: Json, shows_it: Callable[[Json], bool] = lambda pod: True
+) -> None:
     expected = f"admission to apply the {obj['kind']} {name_of(obj)}"
 
     def look() -> None:
         try:
-            admitted = _admit(stage, spec, namespace_of(obj))
+            admitted = _admit(context, spec, namespace_of(obj))
         except ApiError as error:
             if name_of(obj) in error.message and "found" in error.message:
                 raise NotYet(expected, error.message) from None
@@ -89,4 +91,4 @@ def _await_pod(stage: Stage, obj: Json, spec: Json, shows_it: Callable[[Json], b
         if not shows_it(admitted):
             raise NotYet(expected, "a pod admitted without it")
 
-    stage.waiter.until(look)
+    context.waiter.until(look)

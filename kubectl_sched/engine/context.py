@@ -14,21 +14,21 @@ from kubectl_sched.engine.add_ons.support import supports_of
 from kubectl_sched.engine.render import PULL_SECRET, Renderer
 from kubectl_sched.errors import NoVerdictError, UserFacingError
 from kubectl_sched.kube.client import ApiError
-from kubectl_sched.kube.informer import Mirror
+from kubectl_sched.kube.informer import Informer
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.inventory import pause_image
 from kubectl_sched.nodes.kubelet.device_plugins import DevicePlugins
 from kubectl_sched.nodes.kubelet.simulator import Kubelet
-from kubectl_sched.nodes.node_set import Fleet
+from kubectl_sched.nodes.node_set import NodeSet
 from kubectl_sched.nodes.provisioned import ProvisionedNodes
 from kubectl_sched.nodes.simulated import SimulatedNodes, has_kubelet, timestamp
 from kubectl_sched.nodes.tenants import TenantWatch
-from kubectl_sched.observe.pod_history import Ledger, are_alike, is_probe
+from kubectl_sched.observe.pod_history import PodHistory, are_alike, is_probe_pod
 from kubectl_sched.observe.wait import Waiter
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, uid_of
 from kubectl_sched.rules.pods import node_of
-from kubectl_sched.run.context import Run
+from kubectl_sched.run.context import RunContext
 from kubectl_sched.scenario.format.file import Scenario
 from kubectl_sched.scenario.format.node_pools import pools_named
 from kubectl_sched.scenario.format.placeholders import placeholders_in, substitute
@@ -47,12 +47,12 @@ class Applied:
     stored: Json  # the server's latest answer to a write
 
 
-class Stage:
-    def __init__(self, run: Run, scenario: Scenario, fleet: Fleet, suffix: str) -> None:
-        self.run, self.scenario, self.fleet, self.suffix = run, scenario, fleet, suffix
+class ScenarioContext:
+    def __init__(self, run: RunContext, scenario: Scenario, node_set: NodeSet, suffix: str) -> None:
+        self.run, self.scenario, self.node_set, self.suffix = run, scenario, node_set, suffix
         self.client = run.client
         self.waiter = Waiter(run.settings.timeout, self._check_alive)
-        self.ledger = Ledger()
+        self.pod_history = PodHistory()
         self.supports = supports_of(scenario)
         self.labels = {marks.RUN: run.id, marks.SCENARIO: suffix}
         stem = re.sub(r"[^a-z0-9]+", "-", scenario.path.stem.lower())[:30].strip("-")
@@ -60,9 +60,9 @@ class Stage:
         written = placeholders_in([scenario.document.data["steps"], scenario.manifests])
         others = {name for name, _ in written if name.startswith("namespace.")}
         self.namespaces = {"namespace": self.namespace} | {name: f"{self.namespace}-{name[10:]}" for name in others}
-        self.real_nodes = fleet.real
+        self.real_nodes = node_set.real
         image = run.settings.image or pause_image(self.real_nodes, run.inventory)
-        self.renderer = Renderer(run.settings, fleet, self.labels, fleet.placeholders() | self.namespaces, image)
+        self.renderer = Renderer(run.settings, node_set, self.labels, node_set.placeholders() | self.namespaces, image)
         self.renderer.provisions = scenario.provisions
         self.patience = run.settings.timeout  # for a step that waits on an add-on
 
@@ -79,21 +79,23 @@ class Stage:
         self.has_changed_objects = False  # if so, a controller may have had reason to delete a pod
         self.tenant_watches: list[TenantWatch] = []
         self.check_undisturbed: Callable[[], None] = lambda: None
-        self._mirrors: list[Mirror] = []
+        self._informers: list[Informer] = []
         self._closed = threading.Event()
 
     def open(self) -> None:
         self.run.note_writing()
         for name in self.namespaces.values():
             self._open_namespace(name)
-        if self.fleet.simulated and self.scenario.nodes:
+        if self.node_set.simulated and self.scenario.nodes:
             metadata = {"labels": self.labels, "ownerReferences": self.owner}
-            self.simulated = nodes = SimulatedNodes(self.client, self.fleet, metadata, self.waiter.wake)
-            self.kubelet = Kubelet(self.client, nodes.get, DevicePlugins(self.scenario, self.fleet, nodes).notice)
+            self.simulated = nodes = SimulatedNodes(self.client, self.node_set, metadata, self.waiter.wake)
+            self.kubelet = Kubelet(self.client, nodes.get, DevicePlugins(self.scenario, self.node_set, nodes).notice)
         if self.scenario.provisions:
             self.provisioned = ProvisionedNodes(self.client, self.suffix, self.waiter.wake)
         if self.scenario.has_nodes:
-            self._mirrors = [Mirror(self.client, kinds.POD, self._notice, name) for name in self.namespaces.values()]
+            self._informers = [
+                Informer(self.client, kinds.POD, self._notice, name) for name in self.namespaces.values()
+            ]
         if self.run.among_tenants:
             threading.Thread(target=self._beat, daemon=True).start()
 
@@ -131,12 +133,12 @@ class Stage:
         self.simulated.add(self.scenario.nodes[alias], turns_unready=alias in nodes_made_unready(self.scenario))
 
     def _notice(self, pod: Json, gone: bool) -> None:
-        changed = self.ledger.record(pod, gone)
+        changed = self.pod_history.record(pod, gone)
         if self.kubelet:
             self.kubelet.notice(pod, gone)
-        if not is_probe(pod) and self.ledger.is_progress(pod, gone):
+        if not is_probe_pod(pod) and self.pod_history.is_progress(pod, gone):
             self.waiter.notice_progress()
-        if is_probe(pod) or not changed:
+        if is_probe_pod(pod) or not changed:
             self.waiter.wake()
         else:
             self.waiter.notice_change()
@@ -158,17 +160,17 @@ class Stage:
 
     def close(self) -> None:
         self._closed.set()
-        for part in (*self._mirrors, *self.tenant_watches, self.simulated, self.provisioned, self.kubelet):
+        for part in (*self._informers, *self.tenant_watches, self.simulated, self.provisioned, self.kubelet):
             if part:
                 part.close()
 
     @property
     def is_quiet(self) -> bool:
         """Nothing moves, and not only because a watch is behind. This can bring a failure forward, never a pass."""
-        if not self.waiter.is_quiet or not self._mirrors:
+        if not self.waiter.is_quiet or not self._informers:
             return self.waiter.is_quiet
         live = [pod for name in self.namespaces.values() for pod in self.client.list_all(kinds.POD, name)]
-        return are_alike(live, self.ledger.pods()) and self.waiter.is_quiet
+        return are_alike(live, self.pod_history.pods()) and self.waiter.is_quiet
 
     def nodes(self) -> list[Json]:
         """Those that its pods may use."""
@@ -178,19 +180,19 @@ class Stage:
 
     def node_names(self, names: list[str]) -> list[str]:
         launched = self.provisioned.names_in(pools_named(names)) if self.provisioned else []
-        return [self.fleet.names[alias] for alias in self.scenario.aliases(names)] + launched
+        return [self.node_set.names[alias] for alias in self.scenario.aliases(names)] + launched
 
     @property
     def are_nodes_simulated(self) -> bool:
-        return self.provisioned.are_simulated if self.provisioned else self.fleet.simulated
+        return self.provisioned.are_simulated if self.provisioned else self.node_set.simulated
 
     def every_node_name(self) -> set[str]:
         """With those of nodes that have gone."""
-        return set(self.provisioned.ever if self.provisioned else self.fleet.names.values())
+        return set(self.provisioned.ever if self.provisioned else self.node_set.names.values())
 
     def label_key(self, key: str) -> str:
         """The key under which the nodes of its pods carry a label."""
-        return key if self.provisioned else self.fleet.key(key)
+        return key if self.provisioned else self.node_set.key(key)
 
     def is_held(self, pod: Json) -> bool:
         return self.kubelet is not None and self.kubelet.is_held(pod)

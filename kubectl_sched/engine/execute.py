@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterator
 from functools import partial
 
 from kubectl_sched.engine.admission import acts
-from kubectl_sched.engine.context import Stage, new_suffix
+from kubectl_sched.engine.context import ScenarioContext, new_suffix
 from kubectl_sched.engine.failure.disturbance import DisturbanceCheck
 from kubectl_sched.engine.failure.evidence import evidence_of, failure_text, overlooked, world_of
 from kubectl_sched.engine.failure.interference import check_interference
@@ -17,7 +17,7 @@ from kubectl_sched.engine.isolation.tenants import warnings_without_guard
 from kubectl_sched.engine.judging import barriers
 from kubectl_sched.engine.judging.objects import expect_object
 from kubectl_sched.engine.judging.pods import expect_pods
-from kubectl_sched.engine.requirements import check_requirements, may_simulate, real_fleet, simulated_fleet
+from kubectl_sched.engine.requirements import check_requirements, may_simulate, real_node_set, simulated_node_set
 from kubectl_sched.engine.scoring import check_scoring
 from kubectl_sched.engine.setup import set_up
 from kubectl_sched.engine.steps.apply import apply
@@ -29,10 +29,10 @@ from kubectl_sched.engine.steps.node import node
 from kubectl_sched.engine.steps.pod import pod
 from kubectl_sched.engine.teardown import tear_down
 from kubectl_sched.errors import NoVerdictError, UserFacingError
-from kubectl_sched.nodes.node_set import Fleet
+from kubectl_sched.nodes.node_set import NodeSet
 from kubectl_sched.outcomes import Disturbed, Failure, Interrupted, NeedsSimulation, Skip, StaleChoice
 from kubectl_sched.results import CUT_SHORT, NOT_STARTED, Outcome, Result
-from kubectl_sched.run.context import Run
+from kubectl_sched.run.context import RunContext
 from kubectl_sched.sandbox.plane import ControlPlane
 from kubectl_sched.scenario.catalogue import data_folder, topic_of
 from kubectl_sched.scenario.format.file import Scenario
@@ -45,13 +45,13 @@ _ON_BY_DEFAULT = ("DefaultTolerationSeconds",)
 _MOST_CHOICES = 5
 
 
-def _expect(stage: Stage, step: Step) -> None:
+def _expect(context: ScenarioContext, step: Step) -> None:
     assert step.expect
     judge = expect_pods if step.expect.pods else expect_object
-    judge(stage, step.expect)
+    judge(context, step.expect)
 
 
-STEPS: dict[str, Callable[[Stage, Step], None]] = {
+STEPS: dict[str, Callable[[ScenarioContext, Step], None]] = {
     "apply": apply,
     "patch": apply,
     "delete": delete,
@@ -72,7 +72,7 @@ class _Remarks:
     disturbance: str = ""
 
 
-def run_scenario(run: Run, scenario: Scenario) -> Result:
+def run_scenario(run: RunContext, scenario: Scenario) -> Result:
     result = Result(topic_of(scenario.path), scenario.path.stem, scenario.file.claim, "passed")
     # Memory pressure would evict the pods of any scenario beside it.
     presses = scenario.file.requires.disposable_nodes and run.settings.disposable_nodes
@@ -115,7 +115,7 @@ def _conclude(result: Result, outcome: Outcome, summary: str, detail: str = "") 
 
 
 @contextlib.contextmanager
-def _suitable_run(run: Run, scenario: Scenario) -> Iterator[Run]:
+def _suitable_run(run: RunContext, scenario: Scenario) -> Iterator[RunContext]:
     """The run itself, or a second sandbox for a scenario that needs another admission plugin."""
     spec = run.settings.sandbox
     enabled = [*_ON_BY_DEFAULT, *(spec.admission_plugins if spec else [])]
@@ -124,12 +124,14 @@ def _suitable_run(run: Run, scenario: Scenario) -> Iterator[Run]:
         return
     spec = dataclasses.replace(spec, admission_plugins=spec.admission_plugins + missing)
     with run.lock("second-sandbox", alone=True), ControlPlane(spec, run.check_stop) as plane:
-        second = Run.create(plane.folder, dataclasses.replace(run.settings, connection=plane.connection, sandbox=spec))
+        second = RunContext.create(
+            plane.folder, dataclasses.replace(run.settings, connection=plane.connection, sandbox=spec)
+        )
         second.stop_folder = run.folder
         yield second
 
 
-def _run_undisturbed(run: Run, scenario: Scenario, result: Result, remarks: _Remarks) -> None:
+def _run_undisturbed(run: RunContext, scenario: Scenario, result: Result, remarks: _Remarks) -> None:
     """Only evidence of an outside disturbance makes a scenario run again, and only once."""
     try:
         _run_on_best_nodes(run, scenario, result, remarks)
@@ -138,81 +140,86 @@ def _run_undisturbed(run: Run, scenario: Scenario, result: Result, remarks: _Rem
         _run_on_best_nodes(run, scenario, result, remarks)
 
 
-def _run_on_best_nodes(run: Run, scenario: Scenario, result: Result, remarks: _Remarks) -> None:
+def _run_on_best_nodes(run: RunContext, scenario: Scenario, result: Result, remarks: _Remarks) -> None:
     try:
         _run_on_real_nodes(run, scenario, result, remarks)
     except NeedsSimulation as why:
         suffix = new_suffix()
-        fleet = simulated_fleet(run, scenario, suffix, why)
+        node_set = simulated_node_set(run, scenario, suffix, why)
         if run.among_tenants and scenario.nodes and not is_guarded(run):
             remarks.warnings += warnings_without_guard(run)
         check_scoring(run, scenario, partial(_run_probe, run, remarks))
         takes_turns = run.among_tenants and nodes_made_unready(scenario)
         with run.lock("unready", alone=True) if takes_turns else contextlib.nullcontext():
-            _run_on(run, scenario, fleet, suffix, result, remarks)
+            _run_on(run, scenario, node_set, suffix, result, remarks)
 
 
-def _run_on_real_nodes(run: Run, scenario: Scenario, result: Result, remarks: _Remarks) -> None:
+def _run_on_real_nodes(run: RunContext, scenario: Scenario, result: Result, remarks: _Remarks) -> None:
     for choices_made in range(_MOST_CHOICES):
         afresh = bool(choices_made or remarks.disturbance)
-        fleet = real_fleet(run, scenario, afresh=afresh, may_wait=not may_simulate(run, scenario))
+        node_set = real_node_set(run, scenario, afresh=afresh, may_wait=not may_simulate(run, scenario))
         try:
-            return _run_on(run, scenario, fleet, new_suffix(), result, remarks)
+            return _run_on(run, scenario, node_set, new_suffix(), result, remarks)
         except StaleChoice as stale:
             last_change = str(stale)
     raise NeedsSimulation(f"its nodes changed each time before it could start: {last_change}", circumstance="disturbed")
 
 
-def _run_probe(run: Run, remarks: _Remarks, probe: Scenario) -> Result:
+def _run_probe(run: RunContext, remarks: _Remarks, probe: Scenario) -> Result:
     result = Result("", "", probe.file.claim, "passed")
     _run_on_best_nodes(run, probe, result, remarks)
     return result
 
 
-def _run_on(run: Run, scenario: Scenario, fleet: Fleet, suffix: str, result: Result, remarks: _Remarks) -> None:
-    result.nodes = "none" if not scenario.nodes else "simulated" if fleet.simulated else "real"
-    stage = Stage(run, scenario, fleet, suffix)
+def _run_on(
+    run: RunContext, scenario: Scenario, node_set: NodeSet, suffix: str, result: Result, remarks: _Remarks
+) -> None:
+    result.nodes = "none" if not scenario.nodes else "simulated" if node_set.simulated else "real"
+    context = ScenarioContext(run, scenario, node_set, suffix)
     keep = False
     try:
         run.check_stop()
-        set_up(stage)
-        if stage.real_nodes or stage.provisioned:
+        set_up(context)
+        if context.real_nodes or context.provisioned:
             remarks.warnings += hazards_of(scenario)
-        _run_steps(stage, result)
+        _run_steps(context, result)
         keep = result.outcome != "passed" and run.settings.keep_failed and run.among_tenants
     except Failure as failure:
         _conclude(result, "failed", str(failure), f"Claim: {result.claim}\nFile:  {scenario.path}\nIt {failure}")
     finally:
-        if stage.provisioned and stage.provisioned.ever:
-            result.nodes = "simulated" if stage.are_nodes_simulated else "real"
-        remarks.warnings += tear_down(stage, keep=keep)
+        if context.provisioned and context.provisioned.ever:
+            result.nodes = "simulated" if context.are_nodes_simulated else "real"
+        remarks.warnings += tear_down(context, keep=keep)
     if keep:
         kubeconfig = run.settings.connection.kubeconfig
         flags = [*(["--kubeconfig", kubeconfig] if kubeconfig else []), "--context", run.client.target.context]
-        look = shlex.join(["kubectl", *flags, "-n", stage.namespace, "get", "all,pdb,events"])
+        look = shlex.join(["kubectl", *flags, "-n", context.namespace, "get", "all,pdb,events"])
         result.detail += printable(f"\n\nKept. To inspect it: {look}\nTo remove it: kubectl sched cleanup")
 
 
-def _run_steps(stage: Stage, result: Result) -> None:
+def _run_steps(context: ScenarioContext, result: Result) -> None:
     asserted = False
-    disturbance = DisturbanceCheck(stage)
-    stage.check_undisturbed = disturbance.glance
-    for index, step in enumerate(stage.scenario.file.steps):
-        place = stage.scenario.place_of(index)
+    disturbance = DisturbanceCheck(context)
+    context.check_undisturbed = disturbance.glance
+    for index, step in enumerate(context.scenario.file.steps):
+        place = context.scenario.place_of(index)
         try:
-            for support in stage.supports if index == 0 else []:
-                support.prepare(stage)
-            asserted |= _run_step(stage, step) and step.asserts
+            for support in context.supports if index == 0 else []:
+                support.prepare(context)
+            asserted |= _run_step(context, step) and step.asserts
             disturbance.glance()  # A pass that someone else brought about is no evidence.
         except Failure as failure:
             disturbance.examine()
-            world = world_of(stage)
-            check_interference(stage, step, world)
-            if step.expect and step.expect.pods and (oversight := overlooked(stage, step.expect, world)):
+            world = world_of(context)
+            check_interference(context, step, world)
+            if step.expect and step.expect.pods and (oversight := overlooked(context, step.expect, world)):
                 failure.seen += f"; {oversight}"
-            result.evidence = evidence_of(stage, world)
+            result.evidence = evidence_of(context, world)
             _conclude(
-                result, "failed", stage.as_written(str(failure)), failure_text(stage, failure, place, result.evidence)
+                result,
+                "failed",
+                context.as_written(str(failure)),
+                failure_text(context, failure, place, result.evidence),
             )
             return
         except NoVerdictError as error:
@@ -222,20 +229,22 @@ def _run_steps(stage: Stage, result: Result) -> None:
             return
     if not asserted:
         raise Skip("'when' and 'unless' left out every step that asserts something")
-    result.evidence = evidence_of(stage)
+    result.evidence = evidence_of(context)
 
 
-def _run_step(stage: Stage, step: Step) -> bool:
+def _run_step(context: ScenarioContext, step: Step) -> bool:
     """False if the step does not apply to this cluster."""
-    stage.run.check_stop()
+    context.run.check_stop()
     # An add-on's controller may act after any pause, so its scenarios never fail early.
-    patient = any(name != "descheduler" for name in stage.scenario.file.requires.add_ons)
-    stage.waiter.begin_step(step.timeout or (stage.patience if patient else None), is_limit_fixed=bool(step.timeout))
-    if not all(acts(stage, plugin) for plugin in step.when) or any(acts(stage, plugin) for plugin in step.unless):
+    patient = any(name != "descheduler" for name in context.scenario.file.requires.add_ons)
+    context.waiter.begin_step(
+        step.timeout or (context.patience if patient else None), is_limit_fixed=bool(step.timeout)
+    )
+    if not all(acts(context, plugin) for plugin in step.when) or any(acts(context, plugin) for plugin in step.unless):
         return False
     if not step.node:
-        barriers.catch_up(stage)
+        barriers.catch_up(context)
     if not step.expect:
-        stage.changed_at = time.monotonic()
-    STEPS[step.verb](stage, step)
+        context.changed_at = time.monotonic()
+    STEPS[step.verb](context, step)
     return True

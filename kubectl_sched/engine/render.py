@@ -4,7 +4,7 @@ from typing import Any
 
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.fence import fence, fence_by_pool, translate_object, translate_pod
-from kubectl_sched.nodes.node_set import Fleet
+from kubectl_sched.nodes.node_set import NodeSet
 from kubectl_sched.rules.objects import Json, branch, dig, entries, labels_of, mapping, pod_templates
 from kubectl_sched.rules.pods import containers_of
 from kubectl_sched.rules.storage import claims_in
@@ -27,9 +27,9 @@ _KIND_OF_REFERENCE = {
 
 class Renderer:
     def __init__(
-        self, settings: Settings, fleet: Fleet, labels: dict[str, str], values: dict[str, str], image: str
+        self, settings: Settings, node_set: NodeSet, labels: dict[str, str], values: dict[str, str], image: str
     ) -> None:
-        self._settings, self._fleet, self._labels, self._image = settings, fleet, labels, image
+        self._settings, self._node_set, self._labels, self._image = settings, node_set, labels, image
         self.values = values
         self.suffix = labels[marks.SCENARIO]
         self.suffixed: set[tuple[str, str]] = set()  # the kind and written name of each cluster-scoped object
@@ -39,7 +39,7 @@ class Renderer:
 
     @property
     def pulls_images(self) -> bool:
-        return self.provisions or not self._fleet.simulated
+        return self.provisions or not self._node_set.simulated
 
     def name_for(self, kind: str, name: str) -> str:
         return f"{name}-{self.suffix}" if (kind, name) in self.suffixed else substitute(name, self.values)
@@ -62,13 +62,13 @@ class Renderer:
             pool["name"] = f"{pool['name']}-{self.suffix}"
         note_finalizers_of_templates(obj)
         self._rewrite_references(obj)
-        translate_object(obj, self._fleet)
+        translate_object(obj, self._node_set)
         for template in pod_templates(obj):
             if self.provisions and marks.PROBE not in labels_of(template):
                 fence_by_pool(template["spec"], self.suffix)
             else:
-                translate_pod(template["spec"], self._fleet)
-                fence(template["spec"], self._fleet.names.values())
+                translate_pod(template["spec"], self._node_set)
+                fence(template["spec"], self._node_set.names.values())
             self._make_harmless(template)
         return obj
 
@@ -83,11 +83,11 @@ class Renderer:
         metadata, spec = branch(template, "metadata"), template["spec"]
         metadata["labels"] = mapping(metadata, "labels") | {marks.RUN: self._labels[marks.RUN]}
         spec.setdefault("automountServiceAccountToken", False)
-        if self._fleet.among_tenants and not self._settings.allow_scale_up:
+        if self._node_set.among_tenants and not self._settings.allow_scale_up:
             metadata["annotations"] = mapping(metadata, "annotations") | _SCALE_UP_DELAY
         if self.priority_class and not spec.get("priorityClassName"):
             spec["priorityClassName"] = self.priority_class
-        if self._fleet.is_virtual or self.provisions:
+        if self._node_set.is_virtual or self.provisions:
             own_taint = {"key": marks.SCENARIO, "operator": "Equal", "value": self.suffix, "effect": "NoSchedule"}
             spec["tolerations"] = [*entries(spec, "tolerations"), own_taint]
         if self._settings.pull_secret and self.pulls_images:

@@ -8,24 +8,24 @@ from kubectl_sched.engine.add_ons.detection import require_add_ons
 from kubectl_sched.engine.add_ons.support import supports_of
 from kubectl_sched.engine.isolation.storage import borrowed_classes, require_unused_disks
 from kubectl_sched.engine.isolation.tenants import require_autoscaler_unharmed
-from kubectl_sched.nodes.choice import Matcher, NoMatchError, would_match_if_empty
+from kubectl_sched.nodes.choice import NodeChooser, NoMatchError, would_match_if_empty
 from kubectl_sched.nodes.inventory import as_before_its_drain
-from kubectl_sched.nodes.node_set import Fleet
+from kubectl_sched.nodes.node_set import NodeSet
 from kubectl_sched.nodes.tenants import pods_on
 from kubectl_sched.observe.wait import Waiter
 from kubectl_sched.outcomes import Failure, NeedsSimulation, NotYet, Skip
 from kubectl_sched.rules.objects import Json
-from kubectl_sched.run.context import Run
+from kubectl_sched.run.context import RunContext
 from kubectl_sched.scenario.catalogue import id_of
 from kubectl_sched.scenario.format.file import Scenario
 from kubectl_sched.scenario.format.versions import in_range
-from kubectl_sched.scenario.runs_on import needs_of
+from kubectl_sched.scenario.runs_on import runs_on
 
 _RECENT_SECONDS = 10.0
 _REPLACEMENT_SECONDS = 30.0  # how long after the last change to the nodes a missing one is waited for
 
 
-def check_requirements(run: Run, scenario: Scenario) -> None:
+def check_requirements(run: RunContext, scenario: Scenario) -> None:
     requires = scenario.file.requires
     if requires.version and not in_range(run.version, requires.version):
         raise Skip(f"it needs Kubernetes {requires.version}, and this is {run.version}")
@@ -42,20 +42,20 @@ def check_requirements(run: Run, scenario: Scenario) -> None:
         raise Skip("it needs a real kubelet; run it on a cluster, without --sandbox")
     if requires.disposable_nodes and not run.settings.disposable_nodes:
         raise Skip("it presses its nodes' memory; if they may be harmed, add --disposable-nodes")
-    if run.among_tenants and (reason := needs_of(scenario).sandbox):
+    if run.among_tenants and (reason := runs_on(scenario).sandbox):
         raise Skip(f"it runs only with --sandbox: {reason}")
     if run.among_tenants:
         borrowed_classes(run.client, scenario)
         require_unused_disks(run.client, scenario)
 
 
-def real_fleet(run: Run, scenario: Scenario, *, afresh: bool = False, may_wait: bool = False) -> Fleet:
+def real_node_set(run: RunContext, scenario: Scenario, *, afresh: bool = False, may_wait: bool = False) -> NodeSet:
     """A choice from a recent list will do at first, since the set-up asks after each chosen node."""
     if not run.among_tenants:
         raise NeedsSimulation
     if scenario.provisions and not scenario.nodes:
-        return Fleet({}, {}, simulated=False, among_tenants=True)
-    if reason := needs_of(scenario).simulation:
+        return NodeSet({}, {}, simulated=False, among_tenants=True)
+    if reason := runs_on(scenario).simulation:
         raise NeedsSimulation(f"it needs simulated nodes: {reason}")
     began = time.monotonic()
     if not afresh:
@@ -63,7 +63,7 @@ def real_fleet(run: Run, scenario: Scenario, *, afresh: bool = False, may_wait: 
             return _match(run, scenario, run.current_nodes.as_of(began - _RECENT_SECONDS))
     will_wait = may_wait and _had_nodes(run, scenario)
 
-    def look() -> Fleet:
+    def look() -> NodeSet:
         nodes = run.current_nodes.as_of(max(began, time.monotonic() - 1))
         try:
             return _match(run, scenario, nodes)
@@ -81,23 +81,23 @@ def real_fleet(run: Run, scenario: Scenario, *, afresh: bool = False, may_wait: 
         raise NeedsSimulation(failure.seen) from None
 
 
-def _match(run: Run, scenario: Scenario, nodes: list[Json]) -> Fleet:
-    return Matcher(scenario, nodes, partial(pods_on, run.client)).match()
+def _match(run: RunContext, scenario: Scenario, nodes: list[Json]) -> NodeSet:
+    return NodeChooser(scenario, nodes, partial(pods_on, run.client)).match()
 
 
-def _had_nodes(run: Run, scenario: Scenario) -> bool:
+def _had_nodes(run: RunContext, scenario: Scenario) -> bool:
     """If so, a missing node may be between its removal and its replacement."""
     return id_of(scenario.path) in run.settings.due_to_pass or would_match_if_empty(scenario, run.inventory)
 
 
-def may_simulate(run: Run, scenario: Scenario) -> bool:
+def may_simulate(run: RunContext, scenario: Scenario) -> bool:
     return not scenario.file.requires.kubelet and (run.settings.virtual_nodes or not run.among_tenants)
 
 
-def simulated_fleet(run: Run, scenario: Scenario, suffix: str, why: NeedsSimulation) -> Fleet:
+def simulated_node_set(run: RunContext, scenario: Scenario, suffix: str, why: NeedsSimulation) -> NodeSet:
     if not may_simulate(run, scenario):
         remedy = "" if scenario.file.requires.kubelet else ". Add --virtual-nodes, or use --sandbox."
         raise Skip(f"{why}{remedy}", circumstance=why.circumstance)
     if run.among_tenants:
         require_autoscaler_unharmed(run, scenario)
-    return Fleet.to_simulate(scenario, suffix, among_tenants=run.among_tenants)
+    return NodeSet.to_simulate(scenario, suffix, among_tenants=run.among_tenants)

@@ -17,7 +17,7 @@ from kubectl_sched.rules.objects import Json, dig, reference_to
 from kubectl_sched.run.finalizers import kinds_with_finalizers
 from kubectl_sched.scenario.format.file import Scenario
 from kubectl_sched.scenario.format.references import parse_reference
-from kubectl_sched.scenario.runs_on import needs_of
+from kubectl_sched.scenario.runs_on import runs_on
 from kubectl_sched.settings import Settings
 from kubectl_sched.state import shapes
 
@@ -61,7 +61,7 @@ def protective_rights(scenarios: list[Scenario], settings: Settings) -> set[Righ
 def _runnable(scenarios: list[Scenario], settings: Settings) -> Iterator[Scenario]:
     """Without those that these settings would skip on any cluster."""
     for scenario in scenarios:
-        needs = needs_of(scenario)
+        needs = runs_on(scenario)
         harmful = scenario.file.requires.disposable_nodes and not settings.disposable_nodes
         has_nodes = settings.allow_scale_up if scenario.provisions else settings.virtual_nodes or not needs.simulation
         if not needs.sandbox and not harmful and has_nodes:

@@ -8,20 +8,20 @@ from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.outcomes import Skip
 from kubectl_sched.results import Result
 from kubectl_sched.rules.objects import dig, entries
-from kubectl_sched.run.context import Run
+from kubectl_sched.run.context import RunContext
 from kubectl_sched.sandbox.plane import read_scheduler_config
 from kubectl_sched.scenario.format.file import Scenario
 
 _DEFAULT = "LeastAllocated"
 
 
-def check_scoring(run: Run, scenario: Scenario, run_probe: Callable[[Scenario], Result]) -> None:
+def check_scoring(run: RunContext, scenario: Scenario, run_probe: Callable[[Scenario], Result]) -> None:
     wanted = scenario.file.requires.scoring
     if wanted and (actual := run.shared("scoring", lambda: _strategy(run, run_probe))) != wanted:
         raise Skip(f"it needs {wanted} scoring, and this scheduler's is {actual}")
 
 
-def _strategy(run: Run, run_probe: Callable[[Scenario], Result]) -> str:
+def _strategy(run: RunContext, run_probe: Callable[[Scenario], Result]) -> str:
     if spec := run.settings.sandbox:
         profiles = entries(read_scheduler_config(spec.scheduler_config), "profiles") if spec.scheduler_config else []
         default = [each for each in profiles if each.get("schedulerName") in (None, "default-scheduler")]

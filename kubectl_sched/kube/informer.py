@@ -17,7 +17,7 @@ Listener = Callable[[Json, bool], None]  # the object, and whether it is gone
 _WATCH_SECONDS = 20  # also how soon a silently dead connection is noticed
 
 
-class Mirror:
+class Informer:
     def __init__(
         self, client: Client, kind: Kind, listener: Listener, namespace: str = "", labels: str = "", fields: str = ""
     ) -> None:

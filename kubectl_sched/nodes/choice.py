@@ -7,8 +7,8 @@ from collections.abc import Callable, Iterator
 from functools import cache
 
 from kubectl_sched.nodes import marks
-from kubectl_sched.nodes.node_matcher import Demands
-from kubectl_sched.nodes.node_set import Fleet
+from kubectl_sched.nodes.node_matcher import NodeMatcher
+from kubectl_sched.nodes.node_set import NodeSet
 from kubectl_sched.rules.objects import HOSTNAME, ZONE, Json, labels_of, name_of
 from kubectl_sched.rules.subset import assign
 from kubectl_sched.scenario.format.file import DeclaredNode, Scenario
@@ -23,17 +23,17 @@ class NoMatchError(Exception):
 
 def would_match_if_empty(scenario: Scenario, inventory: list[Json]) -> bool:
     try:
-        Matcher(scenario, inventory, None).match()
+        NodeChooser(scenario, inventory, None).match()
     except NoMatchError:
         return False
     return True
 
 
-class Matcher:
+class NodeChooser:
     def __init__(self, scenario: Scenario, inventory: list[Json], pods_on: Callable[[str], list[Json]] | None) -> None:
         """Without pods_on, a node need only be large enough."""
         self._scenario = scenario
-        self._demands = Demands(scenario)
+        self._matcher = NodeMatcher(scenario)
         self._pods_on = cache(pods_on) if pods_on else None
         # Each scenario starts from a different node, and from the same one every night.
         self._inventory = sorted(inventory, key=name_of)
@@ -41,7 +41,7 @@ class Matcher:
         self._objections: dict[str, dict[str, str]] = {group: {} for group in scenario.file.nodes}
         self._options: dict[tuple[str, str | None], list[str]] = {}
 
-    def match(self) -> Fleet:
+    def match(self) -> NodeSet:
         declared = list(self._scenario.nodes.values())
         for node in {node.group_name: node for node in declared}.values():
             if len(self._candidates(node, None)) < node.group.count:
@@ -51,7 +51,7 @@ class Matcher:
                 chosen = [node for node in self._inventory if name_of(node) in names]
                 hostnames = {name_of(node): labels_of(node).get(HOSTNAME, name_of(node)) for node in chosen}
                 aliases = dict(zip(self._scenario.nodes, names, strict=True))
-                return Fleet(aliases, zones, simulated=False, among_tenants=True, hostnames=hostnames, real=chosen)
+                return NodeSet(aliases, zones, simulated=False, among_tenants=True, hostnames=hostnames, real=chosen)
         wanted = counted(len(declared), "distinct matching node")
         if not self._scenario.zones:
             raise NoMatchError(f"it needs {wanted}, and its groups match the same few")
@@ -89,7 +89,7 @@ class Matcher:
     def _objection(self, declared: DeclaredNode, node: Json) -> str:
         known, name = self._objections[declared.group_name], name_of(node)
         if name not in known:
-            known[name] = self._demands.objection(declared, node)
+            known[name] = self._matcher.objection(declared, node)
             if not known[name] and declared.zone and ZONE not in labels_of(node):
                 known[name] = f"without the label {ZONE}"
             known[name] = known[name] or self._shortage(declared, node)
@@ -97,10 +97,10 @@ class Matcher:
 
     def _shortage(self, declared: DeclaredNode, node: Json) -> str:
         if not self._pods_on:
-            return "" if self._demands.is_large_enough(declared, node) else "too small"
+            return "" if self._matcher.is_large_enough(declared, node) else "too small"
         # Other scenarios' pods take turns, and so do not count.
         tenants = [pod for pod in self._pods_on(name_of(node)) if marks.RUN not in labels_of(pod)]
-        return self._demands.shortage(declared, node, tenants)
+        return self._matcher.shortage(declared, node, tenants)
 
     def _lack_of(self, declared: DeclaredNode) -> str:
         reasons = Counter(self._objections[declared.group_name].values())

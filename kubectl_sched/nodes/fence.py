@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from kubectl_sched.nodes import marks
-from kubectl_sched.nodes.node_set import Fleet
+from kubectl_sched.nodes.node_set import NodeSet
 from kubectl_sched.rules.objects import HOSTNAME, Json, branch, dig, entries, mapping
 from kubectl_sched.rules.selectors import PREFERRED, REQUIRED, affinity_terms, is_empty_term, required_terms
 
@@ -33,40 +33,40 @@ def _named(name: str) -> Json:
     return {"key": "metadata.name", "operator": "In", "values": [name]}
 
 
-def translate_pod(spec: Json, fleet: Fleet) -> None:
-    _translate_selector(spec, fleet)
+def translate_pod(spec: Json, node_set: NodeSet) -> None:
+    _translate_selector(spec, node_set)
     preferences = [mapping(each, "preference") for each in entries(spec, "affinity", "nodeAffinity", PREFERRED)]
-    _translate_terms((required_terms(spec) or []) + preferences, fleet)
+    _translate_terms((required_terms(spec) or []) + preferences, node_set)
     for rule in affinity_terms(spec, soft_too=True) + entries(spec, "topologySpreadConstraints"):
         if rule.get("topologyKey"):
-            rule["topologyKey"] = fleet.key(str(rule["topologyKey"]))
+            rule["topologyKey"] = node_set.key(str(rule["topologyKey"]))
 
 
-def translate_object(obj: Json, fleet: Fleet) -> None:
+def translate_object(obj: Json, node_set: NodeSet) -> None:
     """The kinds other than pods that select nodes."""
     match obj["kind"]:
         case "PersistentVolume":
-            _translate_terms(entries(obj, "spec", "nodeAffinity", "required", "nodeSelectorTerms"), fleet)
+            _translate_terms(entries(obj, "spec", "nodeAffinity", "required", "nodeSelectorTerms"), node_set)
         case "ResourceSlice":
-            _translate_terms(entries(obj, "spec", "nodeSelector", "nodeSelectorTerms"), fleet)
+            _translate_terms(entries(obj, "spec", "nodeSelector", "nodeSelectorTerms"), node_set)
         case "StorageClass":
-            _translate_terms(entries(obj, "allowedTopologies"), fleet, "matchLabelExpressions")
+            _translate_terms(entries(obj, "allowedTopologies"), node_set, "matchLabelExpressions")
         case "RuntimeClass":
-            _translate_selector(mapping(obj, "scheduling"), fleet)
+            _translate_selector(mapping(obj, "scheduling"), node_set)
 
 
-def _translate_selector(holder: Json, fleet: Fleet) -> None:
+def _translate_selector(holder: Json, node_set: NodeSet) -> None:
     if selector := mapping(holder, "nodeSelector"):
-        holder["nodeSelector"] = {fleet.key(key): _value(key, value, fleet) for key, value in selector.items()}
+        holder["nodeSelector"] = {node_set.key(key): _value(key, value, node_set) for key, value in selector.items()}
 
 
-def _translate_terms(terms: list[Json], fleet: Fleet, field: str = "matchExpressions") -> None:
+def _translate_terms(terms: list[Json], node_set: NodeSet, field: str = "matchExpressions") -> None:
     for requirement in (each for term in terms for each in entries(term, field) if each.get("key")):
         key = str(requirement["key"])
         if isinstance(values := dig(requirement, "values"), list):
-            requirement["values"] = [_value(key, value, fleet) for value in values]
-        requirement["key"] = fleet.key(key)
+            requirement["values"] = [_value(key, value, node_set) for value in values]
+        requirement["key"] = node_set.key(key)
 
 
-def _value(key: str, value: Any, fleet: Fleet) -> Any:
-    return fleet.hostnames.get(value, value) if key == HOSTNAME and isinstance(value, str) else value
+def _value(key: str, value: Any, node_set: NodeSet) -> Any:
+    return node_set.hostnames.get(value, value) if key == HOSTNAME and isinstance(value, str) else value

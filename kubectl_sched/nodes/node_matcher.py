@@ -20,7 +20,7 @@ def is_ordinary(requests: pods.Amounts) -> bool:
     return all(amount <= default[resource] for resource, amount in requests.items() if resource in default)
 
 
-class Demands:
+class NodeMatcher:
     def __init__(self, scenario: Scenario) -> None:
         self._specs = pod_specs(scenario)
         requests = [pods.requests_of(spec) for spec in self._specs]

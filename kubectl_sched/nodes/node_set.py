@@ -8,7 +8,7 @@ from kubectl_sched.scenario.format.file import Scenario
 
 
 @dataclass
-class Fleet:
+class NodeSet:
     names: dict[str, str]  # by alias, such as general-0
     zones: dict[str, str]  # by symbol
     simulated: bool
@@ -17,7 +17,7 @@ class Fleet:
     real: list[Json] = field(default_factory=list)  # the cluster's own nodes among them, as they were when chosen
 
     @classmethod
-    def to_simulate(cls, scenario: Scenario, suffix: str, *, among_tenants: bool) -> "Fleet":
+    def to_simulate(cls, scenario: Scenario, suffix: str, *, among_tenants: bool) -> "NodeSet":
         names = {alias: f"{alias}-{suffix}" for alias in scenario.nodes}
         return cls(names, {zone: zone for zone in scenario.zones}, simulated=True, among_tenants=among_tenants)
 

@@ -1,7 +1,7 @@
 """A few nodes and a kubelet for a sandbox that someone uses by hand."""
 
 from kubectl_sched.kube.client import Client
-from kubectl_sched.kube.informer import Mirror
+from kubectl_sched.kube.informer import Informer
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.kubelet.simulator import Kubelet
 from kubectl_sched.nodes.simulated import node_object
@@ -18,7 +18,7 @@ class Playground:
         self._client = client
         self._nodes: dict[str, Json] = {}
         self._kubelet = Kubelet(client, self._nodes.get)
-        self._mirrors = [Mirror(client, kinds.NODE, self._notice), Mirror(client, kinds.POD, self._notice_pod)]
+        self._informers = [Informer(client, kinds.NODE, self._notice), Informer(client, kinds.POD, self._notice_pod)]
 
     def _notice_pod(self, pod: Json, gone: bool) -> None:
         self._kubelet.notice(pod, gone)
@@ -39,6 +39,6 @@ class Playground:
             self._client.create(node_object(name, labels, [], {}))
 
     def close(self) -> None:
-        for mirror in self._mirrors:
-            mirror.close()
+        for informer in self._informers:
+            informer.close()
         self._kubelet.close()

@@ -6,7 +6,7 @@ import tenacity
 
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import STRATEGIC, ApiError, Client
-from kubectl_sched.kube.informer import Mirror
+from kubectl_sched.kube.informer import Informer
 from kubectl_sched.nodes import marks
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.kinds import Kind
@@ -36,7 +36,7 @@ class ProvisionedNodes:
         self._selector = f"{marks.POOL}={suffix}"
         self._present: dict[str, Json] = {}
         self.ever: dict[str, Json] = {}  # by name, as last seen
-        self._mirror = Mirror(client, kinds.NODE, self._notice, labels=self._selector)
+        self._informer = Informer(client, kinds.NODE, self._notice, labels=self._selector)
 
     def _notice(self, node: Json, gone: bool) -> None:
         self.ever = self.ever | {name_of(node): node}
@@ -76,4 +76,4 @@ class ProvisionedNodes:
         self.patch(name, patch, dry_run=dry_run)
 
     def close(self) -> None:
-        self._mirror.close()
+        self._informer.close()

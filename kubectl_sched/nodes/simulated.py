@@ -7,9 +7,9 @@ from datetime import UTC, datetime
 import tenacity
 
 from kubectl_sched.kube.client import STRATEGIC, ApiError, Client
-from kubectl_sched.kube.informer import Mirror
+from kubectl_sched.kube.informer import Informer
 from kubectl_sched.nodes import marks
-from kubectl_sched.nodes.node_set import Fleet
+from kubectl_sched.nodes.node_set import NodeSet
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import ARCH, OS, Json, condition, labels_of, merge_patch, name_of, uid_of
 from kubectl_sched.rules.pods import Amounts, allocatable, requests_of, total
@@ -58,15 +58,15 @@ def has_kubelet(node: Json | None) -> bool:
 class SimulatedNodes:
     """One scenario's nodes."""
 
-    def __init__(self, client: Client, fleet: Fleet, metadata: Json, on_change: Callable[[], None]) -> None:
-        self._client, self._fleet, self._metadata = client, fleet, metadata
+    def __init__(self, client: Client, node_set: NodeSet, metadata: Json, on_change: Callable[[], None]) -> None:
+        self._client, self._node_set, self._metadata = client, node_set, metadata
         self._on_change = on_change
         self._scenario_id = metadata["labels"][marks.SCENARIO]
         self._seen: dict[str, Json] = {}
         self._written: dict[str, Json] = {}  # each node that should exist, as last written
         self._granted: dict[str, Amounts] = {}  # by UID
         self._writing = threading.RLock()
-        self._mirror = Mirror(client, kinds.NODE, self._notice, labels=f"{marks.SCENARIO}={self._scenario_id}")
+        self._informer = Informer(client, kinds.NODE, self._notice, labels=f"{marks.SCENARIO}={self._scenario_id}")
 
     def _notice(self, node: Json, gone: bool) -> None:
         if not gone:
@@ -83,16 +83,18 @@ class SimulatedNodes:
         return list(filter(None, map(self.get, list(self._written))))
 
     def add(self, declared: DeclaredNode, *, turns_unready: bool) -> None:
-        fleet, group = self._fleet, declared.group
-        labels = {fleet.key(key): value for key, value in substitute(declared.labels, fleet.placeholders()).items()}
-        if not fleet.is_virtual:
+        node_set, group = self._node_set, declared.group
+        labels = {
+            node_set.key(key): value for key, value in substitute(declared.labels, node_set.placeholders()).items()
+        }
+        if not node_set.is_virtual:
             # A kubelet sets these itself. Only a declared value is left for the node controller to copy.
             labels |= {f"beta.{key}": labels[key] for key in (OS, ARCH) if key not in group.labels}
         else:
-            labels[fleet.key(marks.GUARD)] = self._metadata["labels"][marks.RUN]
-        taints = declared.taints + ([self.taint] if fleet.among_tenants else [])
+            labels[node_set.key(marks.GUARD)] = self._metadata["labels"][marks.RUN]
+        taints = declared.taints + ([self.taint] if node_set.among_tenants else [])
         resources = group.capacity | ({} if group.device_plugin else group.devices)
-        node = node_object(fleet.names[declared.alias], labels, taints, resources)
+        node = node_object(node_set.names[declared.alias], labels, taints, resources)
         if turns_unready:
             # A cloud controller deletes an unready node whose instance it cannot find, unless the ID is foreign to it.
             node["spec"]["providerID"] = f"kwok://{name_of(node)}"
@@ -128,7 +130,7 @@ class SimulatedNodes:
         unchanged_since = {"metadata": {"resourceVersion": node["metadata"]["resourceVersion"]}}
         self.patch(name, _with(change(node), unchanged_since), dry_run=dry_run)
 
-    def make_room_for_strangers(self) -> bool:
+    def make_room_for_foreign_pods(self) -> bool:
         """Grows each node by what others' tolerate-everything pods take, so that the declared room stays free.
 
         Returns whether anything had to change.
@@ -156,7 +158,7 @@ class SimulatedNodes:
             self.patch(name_of(node), heartbeat)
 
     def close(self) -> None:
-        self._mirror.close()
+        self._informer.close()
 
 
 def _with(patch: Json, extra: Json) -> Json:

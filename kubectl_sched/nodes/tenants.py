@@ -1,9 +1,9 @@
 """Other people's pods on a real node whose devices or host ports a scenario counts on."""
 
 from kubectl_sched.kube.client import Client
-from kubectl_sched.kube.informer import Mirror
+from kubectl_sched.kube.informer import Informer
 from kubectl_sched.nodes import marks
-from kubectl_sched.nodes.node_matcher import Demands
+from kubectl_sched.nodes.node_matcher import NodeMatcher
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, labels_of, name_of, namespace_of, uid_of
 from kubectl_sched.rules.pods import host_ports, is_device, requests_of
@@ -22,18 +22,18 @@ class TenantWatch:
     """A watch, because a tenant can take a device and free it again between two looks."""
 
     def __init__(
-        self, client: Client, demands: Demands, declared: DeclaredNode, node: Json, own_namespaces: list[str]
+        self, client: Client, matcher: NodeMatcher, declared: DeclaredNode, node: Json, own_namespaces: list[str]
     ) -> None:
-        self._client, self._demands, self._declared, self._node = client, demands, declared, node
+        self._client, self._matcher, self._declared, self._node = client, matcher, declared, node
         self._own_namespaces = own_namespaces
         self._pods: dict[str, Json] = {}
         self._has_listed = False
         self.clash = ""  # the first change after which the node no longer suited the scenario
-        self._mirror = Mirror(client, kinds.POD, self._notice, fields=f"spec.nodeName={name_of(node)}")
+        self._informer = Informer(client, kinds.POD, self._notice, fields=f"spec.nodeName={name_of(node)}")
         self._has_listed = True
 
     def shortage(self) -> str:
-        return self._demands.shortage(self._declared, self._node, list(self._pods.copy().values()))
+        return self._matcher.shortage(self._declared, self._node, list(self._pods.copy().values()))
 
     def _is_tenant(self, pod: Json) -> bool:
         """Under the node's lock, another scenario's pod holds a device only if it was kept or is stuck."""
@@ -55,8 +55,8 @@ class TenantWatch:
         name = name_of(self._node)
         pods = pods_on(self._client, name) + self._client.list_all(kinds.POD, fields=f"status.nominatedNodeName={name}")
         tenants = {uid_of(pod): pod for pod in pods if self._is_tenant(pod)}
-        shortage = self._demands.shortage(self._declared, self._node, list(tenants.values()))
+        shortage = self._matcher.shortage(self._declared, self._node, list(tenants.values()))
         return self.clash or (shortage and f"other people's pods left the node {name} {shortage}")
 
     def close(self) -> None:
-        self._mirror.close()
+        self._informer.close()

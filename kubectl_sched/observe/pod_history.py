@@ -33,7 +33,7 @@ class Entry:
         return self.left_at is None and bool(node_of(self.pod))
 
 
-def is_probe(pod: Json) -> bool:
+def is_probe_pod(pod: Json) -> bool:
     return marks.PROBE in labels_of(pod)
 
 
@@ -48,11 +48,11 @@ def _substance(pod: Json) -> Json:
 
 
 def are_alike(pods: Iterable[Json], others: Iterable[Json]) -> bool:
-    first, second = ({uid_of(pod): _substance(pod) for pod in each if not is_probe(pod)} for each in (pods, others))
+    first, second = ({uid_of(pod): _substance(pod) for pod in each if not is_probe_pod(pod)} for each in (pods, others))
     return first == second
 
 
-class Ledger:
+class PodHistory:
     def __init__(self) -> None:
         self._entries: dict[str, Entry] = {}
         self._milestones: set[tuple[str, str]] = set()
@@ -82,7 +82,7 @@ class Ledger:
 
     def entries(self) -> list[Entry]:
         """Without the engine's own probes."""
-        return [entry for entry in list(self._entries.values()) if not is_probe(entry.pod)]
+        return [entry for entry in list(self._entries.values()) if not is_probe_pod(entry.pod)]
 
     def pods(self) -> list[Json]:
         return [entry.pod for entry in self.entries() if not entry.gone]

@@ -20,7 +20,7 @@ from kubectl_sched.rules.quantities import scaled
 NO_CONTROLLER = "the controller-manager seems absent"
 
 
-def unfinished_business(
+def unfinished_work(
     workload: Json, pods: list[Json], is_stuck: Callable[[Json], bool], replica_sets: Callable[[], list[Json]]
 ) -> str:
     """What the controller has yet to do; empty if nothing. A stuck pod is one that will not become Ready."""

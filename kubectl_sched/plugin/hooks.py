@@ -13,7 +13,7 @@ from kubectl_sched.faults import cause_of, exit_code_of
 from kubectl_sched.masking import masked
 from kubectl_sched.plugin.items import PLAN_SUFFIX, RUN, PlanFile, ResultItem, ScenarioFile
 from kubectl_sched.run import signals
-from kubectl_sched.run.context import Run, stop_signal
+from kubectl_sched.run.context import RunContext, stop_signal
 from kubectl_sched.run.lifecycle import leftovers_of, private_folder, started_run
 from kubectl_sched.scenario.catalogue import is_scenario_candidate
 from kubectl_sched.settings import DEFAULT_KUBERNETES, PROFILES, Connection, SandboxSpec, Settings
@@ -46,7 +46,7 @@ def pytest_sessionstart(session: pytest.Session) -> None:
     config.add_cleanup(undo.close)
     worker = getattr(config, "workerinput", {})
     if folder := worker.get(_FOLDER):
-        config.stash[RUN] = Run(Path(folder))
+        config.stash[RUN] = RunContext(Path(folder))
     elif RUN not in config.stash:
         if not _names_scenarios(config):
             return

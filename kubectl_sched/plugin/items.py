@@ -14,7 +14,7 @@ from kubectl_sched.errors import InputError, UserFacingError
 from kubectl_sched.faults import cause_of, machine_fault
 from kubectl_sched.reports.outputs import masked_result
 from kubectl_sched.results import Result
-from kubectl_sched.run.context import Run
+from kubectl_sched.run.context import RunContext
 from kubectl_sched.scenario.catalogue import id_of
 from kubectl_sched.scenario.format.file import Scenario
 from kubectl_sched.text import one_line, printable
@@ -22,7 +22,7 @@ from kubectl_sched.text import one_line, printable
 if TYPE_CHECKING:
     from kubectl_sched.run.auditor import Auditor
 
-RUN = pytest.StashKey[Run]()
+RUN = pytest.StashKey[RunContext]()
 AUDITOR: "pytest.StashKey[Auditor]" = pytest.StashKey()
 LOADED = pytest.StashKey[dict[Path, Scenario]]()  # a worker has none, and reads each file again
 PLAN_SUFFIX = ".sched-plan"

@@ -15,7 +15,7 @@ from kubectl_sched.plugin.threads import InThreads
 from kubectl_sched.reports.terminal import Terminal
 from kubectl_sched.results import Result
 from kubectl_sched.run.auditor import Auditor
-from kubectl_sched.run.context import Run
+from kubectl_sched.run.context import RunContext
 from kubectl_sched.scenario.catalogue import id_of
 from kubectl_sched.selection.choice import Choice
 
@@ -26,7 +26,7 @@ _UNWANTED_PLUGINS = (
 
 
 class _Collector:
-    def __init__(self, run: Run, auditor: Auditor, choice: Choice, ids: list[str], terminal: Terminal) -> None:
+    def __init__(self, run: RunContext, auditor: Auditor, choice: Choice, ids: list[str], terminal: Terminal) -> None:
         self._run, self._auditor, self._ids, self._terminal = run, auditor, ids, terminal
         self._loaded = {each.path: each for each in choice.scenarios}
         self._results: dict[str, Result] = {}
@@ -72,7 +72,7 @@ def _for_workers(count: int) -> list[str]:
     return ["-p", "xdist.plugin", f"--tx={count}*popen//python={python}", "--dist=load", "--maxschedchunk=1"]
 
 
-def run_items(run: Run, auditor: Auditor, choice: Choice, jobs: int, terminal: Terminal) -> list[Result]:
+def run_items(run: RunContext, auditor: Auditor, choice: Choice, jobs: int, terminal: Terminal) -> list[Result]:
     workers = min(jobs, len(choice.scenarios)) if jobs > 1 and needs_workers(len(choice.scenarios)) else 0
     entries = [(id_of(each.path), str(each.path)) for each in in_running_order(choice.scenarios, workers)]
     entries += [(check.id, "") for check in choice.checks]

@@ -6,7 +6,7 @@ from functools import cached_property
 from kubectl_sched.diagnosis.explain_drain import budgets_of
 from kubectl_sched.diagnosis.explain_workload import about_pods, about_workload, pods_wanted
 from kubectl_sched.diagnosis.facts import Facts
-from kubectl_sched.rehearsal.copy.cluster_copy import Replica
+from kubectl_sched.rehearsal.copy.cluster_copy import ClusterCopy
 from kubectl_sched.results import Result
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import ZONE, Json, entries, labels_of, name_of, namespace_of, uid_of
@@ -22,22 +22,22 @@ _MOST_DRAWN = 30
 class Aftermath:
     """Made just before a change, and asked once the copy has come to rest after it."""
 
-    def __init__(self, replica: Replica) -> None:
-        self.replica, self._began = replica, time.monotonic()
-        self.before = list(filter(is_active, replica.ledger.pods()))
+    def __init__(self, copy: ClusterCopy) -> None:
+        self.copy, self._began = copy, time.monotonic()
+        self.before = list(filter(is_active, copy.pod_history.pods()))
         self.before_of = families_of(self.before)
 
     @cached_property
     def facts(self) -> Facts:
-        return self.replica.facts()
+        return self.copy.facts()
 
     @cached_property
     def _after(self) -> dict[Key, list[Json]]:
-        return families_of(list(filter(is_active, self.replica.ledger.pods())))
+        return families_of(list(filter(is_active, self.copy.pod_history.pods())))
 
     @cached_property
     def _workloads(self) -> dict[Key, Json]:
-        return {key_of(each): each for kind in kinds.WORKLOADS for each in self.replica.objects(kind)}
+        return {key_of(each): each for kind in kinds.WORKLOADS for each in self.copy.objects(kind)}
 
     def workload(self, key: Key) -> Json | None:
         return self._workloads.get(key)
@@ -46,11 +46,11 @@ class Aftermath:
         return self._after[key]
 
     def placed_pods(self, key: Key) -> list[Json]:
-        return list(filter(self.replica.has_place, self._after[key]))
+        return list(filter(self.copy.has_place, self._after[key]))
 
     def shortfall(self, key: Key) -> int:
         """How many fewer placed pods a workload has than before, of those that it still wants."""
-        was = sum(map(self.replica.has_place, self.before_of[key]))
+        was = sum(map(self.copy.has_place, self.before_of[key]))
         wanted = pods_wanted(workload) if (workload := self.workload(key)) else was
         return max(0, min(was, wanted) - len(self.placed_pods(key)))
 
@@ -59,18 +59,18 @@ class Aftermath:
             return about_pods(self.facts.pods_of(key), self.facts)
         pods = self.active_pods(key)
         short = len(pods) < pods_wanted(workload) or all(map(node_of, pods))
-        return about_workload(workload, self.facts, creation_refusal(self.replica.client, workload) if short else "")
+        return about_workload(workload, self.facts, creation_refusal(self.copy.client, workload) if short else "")
 
     def preemptions(self, by: list[Json]) -> list[str]:
         """Warnings about the pods that lost their place on the nodes where these pods now are."""
         warnings, takers = [], {node_of(pod): pod for pod in by}
-        for entry in self.replica.ledger.entries():
+        for entry in self.copy.pod_history.entries():
             victim = entry.pod
             if entry.was_preempted and entry.changed_at > self._began and (taker := takers.get(node_of(victim))):
                 text = f"{_ranked(taker)} preempts {_ranked(victim)} on {node_of(victim)}"
                 text += "".join(
                     f", which the budget {name_of(each)} does not prevent"
-                    for each in budgets_of(victim, self.replica.objects(kinds.BUDGET))
+                    for each in budgets_of(victim, self.copy.objects(kinds.BUDGET))
                 )
                 warnings.append(text + ("; it does not come back" if self.shortfall(owner_key(victim)) else ""))
         return warnings
@@ -98,7 +98,7 @@ class Aftermath:
     def _picture(self, pods: list[Json]) -> Json:
         pods = sorted(pods, key=lambda pod: (bool(node_of(pod)), name_of(pod)))[:_MOST_DRAWN]
         holders = set(map(node_of, pods))
-        nodes = sorted(self.replica.nodes.values(), key=lambda node: (name_of(node) not in holders, name_of(node)))
+        nodes = sorted(self.copy.nodes.values(), key=lambda node: (name_of(node) not in holders, name_of(node)))
         drawn = [
             {"name": name_of(node), "alias": name_of(node), "zone": labels_of(node).get(ZONE, ""), "devices": {}}
             | {"taints": list(map(format_taint, entries(node, "spec", "taints")))}

@@ -5,14 +5,14 @@ from collections.abc import Iterator
 
 from kubectl_sched.diagnosis.admission import admission_obstacles
 from kubectl_sched.diagnosis.explain_workload import missed_nodes, pods_wanted
-from kubectl_sched.diagnosis.preferences import unmet_wishes
+from kubectl_sched.diagnosis.preferences import unmet_preferences
 from kubectl_sched.diagnosis.rollouts import pods_updated
 from kubectl_sched.kube.client import ApiError
 from kubectl_sched.rehearsal.aftermath import Aftermath
-from kubectl_sched.rehearsal.copy.cluster_copy import Replica
-from kubectl_sched.rehearsal.copy.settle import come_to_rest
+from kubectl_sched.rehearsal.copy.cluster_copy import ClusterCopy
+from kubectl_sched.rehearsal.copy.settle import wait_until_settled
 from kubectl_sched.rehearsal.manifests import Manifests, next_run_of
-from kubectl_sched.rehearsal.side_effects import harms_to
+from kubectl_sched.rehearsal.side_effects import side_effects_on
 from kubectl_sched.rehearsal.writing import await_policies, unserved, write
 from kubectl_sched.results import Result
 from kubectl_sched.rules.objects import Json, dig, holds, mapping, namespace_of
@@ -25,23 +25,23 @@ TOPIC = "apply"
 _MOST_LOOKED_AT = 20
 
 
-def rehearse_manifests(replica: Replica, manifests: Manifests) -> Iterator[Result]:
-    aftermath = Aftermath(replica)
+def rehearse_manifests(copy: ClusterCopy, manifests: Manifests) -> Iterator[Result]:
+    aftermath = Aftermath(copy)
     everything = [*manifests.support, *manifests.workloads, *manifests.left_out]
     examples = {(obj["apiVersion"], obj["kind"]): obj for obj in everything}
-    preferred = replica.client.preferred_versions()
-    unknown = {key: unserved(replica.client, preferred, obj) for key, obj in examples.items()}
+    preferred = copy.client.preferred_versions()
+    unknown = {key: unserved(copy.client, preferred, obj) for key, obj in examples.items()}
     refused = {id(obj): why for obj in everything if (why := unknown[obj["apiVersion"], obj["kind"]])}
     for batch in (manifests.support, manifests.workloads):
         for obj in (each for each in batch if id(each) not in refused):
             try:
-                write(replica, obj, manifests.least_replicas(obj))
+                write(copy, obj, manifests.least_replicas(obj))
             except ApiError as error:
                 refused[id(obj)] = error.message
         if any(obj["kind"] in (shapes.ADMISSION_POLICY.name, shapes.ADMISSION_POLICY_BINDING.name) for obj in batch):
-            await_policies(replica)
+            await_policies(copy)
         if batch:
-            come_to_rest(replica)
+            wait_until_settled(copy)
     for obj in everything:
         if id(obj) in refused:
             yield _refusal(aftermath, obj, refused[id(obj)])
@@ -89,7 +89,7 @@ def _placement(aftermath: Aftermath, written: Key, key: Key) -> Result:
     workload, pods = aftermath.workload(key), aftermath.active_pods(key)
     wanted = pods_wanted(workload) if workload else 1
     placed = aftermath.placed_pods(key)
-    pending = [pod for pod in pods if not aftermath.replica.has_place(pod)]
+    pending = [pod for pod in pods if not aftermath.copy.has_place(pod)]
     old = _old_pods(workload or {}, pods)
     new_placed = max(0, len(placed) - old)
     unwanted = key[1] == "DaemonSet" and not wanted
@@ -103,7 +103,7 @@ def _placement(aftermath: Aftermath, written: Key, key: Key) -> Result:
     summary = "no pod is created: it is suspended" if held_back else summary
     surges = key[1] == "Deployment" and dig(workload, "spec", "strategy", "type") != "Recreate"
     overlapping = aftermath.before_of[key] if surges else []
-    warnings = aftermath.preemptions(placed) + harms_to(aftermath.replica, placed, overlapping)
+    warnings = aftermath.preemptions(placed) + side_effects_on(aftermath.copy, placed, overlapping)
     warnings += ["it wants no pods, so nothing was tried"] * (not wanted and not failed)
     if failed:
         lines = aftermath.why(key)
@@ -115,8 +115,10 @@ def _placement(aftermath: Aftermath, written: Key, key: Key) -> Result:
         if workload and key[1] == "DaemonSet":
             lines += missed_nodes(workload, aftermath.facts)
         else:
-            wishes = (each for pod in placed[:_MOST_LOOKED_AT] for each in unmet_wishes(pod, aftermath.facts.world))
-            lines += [f"note: {text}" for text in dict(wishes).values()]
+            preferences = (
+                each for pod in placed[:_MOST_LOOKED_AT] for each in unmet_preferences(pod, aftermath.facts.world)
+            )
+            lines += [f"note: {text}" for text in dict(preferences).values()]
     return aftermath.result(
         TOPIC,
         title_of(written),

@@ -11,8 +11,8 @@ from kubectl_sched.errors import InputError
 from kubectl_sched.observe.eviction import request_eviction
 from kubectl_sched.rehearsal import side_effects
 from kubectl_sched.rehearsal.aftermath import Aftermath
-from kubectl_sched.rehearsal.copy.cluster_copy import Replica
-from kubectl_sched.rehearsal.copy.settle import come_to_rest, pass_scheduler
+from kubectl_sched.rehearsal.copy.cluster_copy import ClusterCopy
+from kubectl_sched.rehearsal.copy.settle import pass_scheduler, wait_until_settled
 from kubectl_sched.results import Result
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import (
@@ -52,20 +52,20 @@ def nodes_named(targets: list[str], nodes: list[Json]) -> list[str]:
     return list(dict.fromkeys(chosen))
 
 
-def rehearse_drains(replica: Replica, nodes: list[str], dump: Facts) -> Iterator[Result]:
+def rehearse_drains(copy: ClusterCopy, nodes: list[str], dump: Facts) -> Iterator[Result]:
     """All are cordoned first, as for a pool that is going away, and then drained one by one."""
     for name in nodes:
-        replica.client.patch(replica.nodes[name], {"spec": {"unschedulable": True}})
-    pass_scheduler(replica, nodes[-1])
-    come_to_rest(replica)
+        copy.client.patch(copy.nodes[name], {"spec": {"unschedulable": True}})
+    pass_scheduler(copy, nodes[-1])
+    wait_until_settled(copy)
     for name in nodes:
-        yield _Drain(replica, name, dump).run()
+        yield _Drain(copy, name, dump).run()
 
 
 class _Drain:
-    def __init__(self, replica: Replica, node: str, dump: Facts) -> None:
-        self._replica, self._node, self._dump = replica, node, dump
-        self._aftermath = Aftermath(replica)
+    def __init__(self, copy: ClusterCopy, node: str, dump: Facts) -> None:
+        self._copy, self._node, self._dump = copy, node, dump
+        self._aftermath = Aftermath(copy)
         self._pods = sorted(
             (pod for pod in self._aftermath.before if node_of(pod) == node and explain_drain.is_drained_off(pod)),
             key=name_of,
@@ -78,12 +78,12 @@ class _Drain:
         remaining = self._pods
         while remaining and len(left := self._evict(remaining)) < len(remaining):
             remaining = left
-            come_to_rest(self._replica)
+            wait_until_settled(self._copy)
         return self._result(remaining)
 
     def _evict(self, pods: list[Json]) -> list[Json]:
         """One round, as kubectl makes it. Returns the pods that were refused."""
-        serving = Counter(owner_key(pod) for pod in self._replica.ledger.pods() if is_healthy(pod))
+        serving = Counter(owner_key(pod) for pod in self._copy.pod_history.pods() if is_healthy(pod))
         families = defaultdict(list)
         for pod in pods:
             families[owner_key(pod)].append(pod)
@@ -91,7 +91,7 @@ class _Drain:
         with ThreadPoolExecutor(_THREADS) as pool:
             list(pool.map(self._ask_in_turn, families.values()))
         for pod in (pod for pod in pods if uid_of(pod) not in self._refusals):
-            self._replica.await_departure(pod)
+            self._copy.await_departure(pod)
             self._evicted.append(pod)
             serving[owner_key(pod)] -= is_healthy(pod)
             if is_healthy(pod) and controller_of(pod).get("kind") not in (None, "Job") and not serving[owner_key(pod)]:
@@ -103,7 +103,7 @@ class _Drain:
     def _ask_in_turn(self, pods: list[Json]) -> None:
         for pod in pods:
             self._refusals.pop(uid_of(pod), None)
-            if refusal := request_eviction(self._replica.client, pod).refusal:
+            if refusal := request_eviction(self._copy.client, pod).refusal:
                 self._refusals[uid_of(pod)] = refusal.message
 
     def _result(self, blocked: list[Json]) -> Result:
@@ -129,7 +129,7 @@ class _Drain:
             summary = f"drained: {counted(len(self._evicted), 'pod')} evicted"
         for key, count in stranded.items():
             lines += [f"{title_of(key)} has {counted(count, 'pod')} stranded:", *indented(aftermath.why(key))]
-        budgets = self._replica.objects(kinds.BUDGET)
+        budgets = self._copy.objects(kinds.BUDGET)
         allowing = {uid_of(each): each for pod in self._evicted for each in explain_drain.budgets_of(pod, budgets)}
         lines += [f"Evicted under {explain_drain.budget_text(budget)}" for budget in allowing.values()]
         lines += side_effects.idle_budgets(budgets, self._evicted, aftermath.before) if self._warnings else []
@@ -138,7 +138,7 @@ class _Drain:
         warnings = [
             *self._warnings,
             *aftermath.preemptions(replacements),
-            *side_effects.harms_to(self._replica, list(filter(node_of, replacements)), []),
+            *side_effects.side_effects_on(self._copy, list(filter(node_of, replacements)), []),
             *side_effects.returns_to(self._node, replacements, self._pods),
             *side_effects.laxer_than_dumped(list(allowing.values()), self._dump),
             *(caution for pod in dumped for caution in explain_drain.cautions_of(pod, self._dump)),

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from kubectl_sched.diagnosis.explain_drain import budgets_of
 from kubectl_sched.diagnosis.facts import Facts
-from kubectl_sched.diagnosis.fit.volumes import claim_names
-from kubectl_sched.rehearsal.copy.cluster_copy import Replica
+from kubectl_sched.diagnosis.fit.volumes import pvc_names
+from kubectl_sched.rehearsal.copy.cluster_copy import ClusterCopy
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, dig, entries, name_of, namespace_of, uid_of
 from kubectl_sched.rules.owners import key_of, owner_key, title_of
@@ -23,17 +23,17 @@ from kubectl_sched.rules.taints import (
 from kubectl_sched.text import some
 
 
-def harms_to(replica: Replica, placed: list[Json], overlapping: list[Json]) -> list[str]:
+def side_effects_on(copy: ClusterCopy, placed: list[Json], overlapping: list[Json]) -> list[str]:
     """The overlapping pods were still running when the placed ones started."""
-    new = [pod for pod in placed if not replica.is_original(pod)]
-    doubts = (replica.provisioner.doubts.get((namespace_of(pod), name)) for pod in new for name in claim_names(pod))
-    found = [*_short_stays(replica, new), *_shared_disks(replica, new, placed + overlapping), *filter(None, doubts)]
+    new = [pod for pod in placed if not copy.is_original(pod)]
+    doubts = (copy.provisioner.doubts.get((namespace_of(pod), name)) for pod in new for name in pvc_names(pod))
+    found = [*_short_stays(copy, new), *_shared_disks(copy, new, placed + overlapping), *filter(None, doubts)]
     return list(dict.fromkeys(found))
 
 
-def _short_stays(replica: Replica, pods: list[Json]) -> Iterator[str]:
+def _short_stays(copy: ClusterCopy, pods: list[Json]) -> Iterator[str]:
     for pod in pods:
-        if (node := replica.nodes.get(node_of(pod))) and due_for_eviction(pod, node):
+        if (node := copy.nodes.get(node_of(pod))) and due_for_eviction(pod, node):
             for taint in evicting(node):
                 tolerations = (each for each in entries(pod, "spec", "tolerations") if tolerates(each, taint))
                 if limits := [each["tolerationSeconds"] for each in tolerations if "tolerationSeconds" in each]:
@@ -41,14 +41,14 @@ def _short_stays(replica: Replica, pods: list[Json]) -> Iterator[str]:
                     yield f"a pod is placed on {name_of(node)}, whose taint {taint_text}"
 
 
-def _shared_disks(replica: Replica, new: list[Json], together: list[Json]) -> Iterator[str]:
+def _shared_disks(copy: ClusterCopy, new: list[Json], together: list[Json]) -> Iterator[str]:
     """The scheduler does not mind, but such a volume attaches to one node at a time."""
-    wanted = {(namespace_of(pod), name) for pod in new for name in claim_names(pod)}
+    wanted = {(namespace_of(pod), name) for pod in new for name in pvc_names(pod)}
     nodes = defaultdict(set)
     for pod in filter(node_of, together):
-        for name in claim_names(pod):
+        for name in pvc_names(pod):
             nodes[namespace_of(pod), name].add(node_of(pod))
-    for claim in replica.objects(kinds.CLAIM) if wanted else []:
+    for claim in copy.objects(kinds.CLAIM) if wanted else []:
         key = (namespace_of(claim), name_of(claim))
         if key in wanted and len(nodes[key]) > 1 and dig(claim, "spec", "accessModes") == ["ReadWriteOnce"]:
             where = some(sorted(nodes[key]))

@@ -6,8 +6,8 @@ from collections.abc import Callable
 
 from kubectl_sched.kube.client import ApiError, Client, path_of
 from kubectl_sched.outcomes import NotYet
-from kubectl_sched.rehearsal.copy.cluster_copy import WATCHED, Replica
-from kubectl_sched.rehearsal.copy.settle import OWN_NAMESPACE, come_to_rest
+from kubectl_sched.rehearsal.copy.cluster_copy import WATCHED, ClusterCopy
+from kubectl_sched.rehearsal.copy.settle import OWN_NAMESPACE, wait_until_settled
 from kubectl_sched.rehearsal.copy.stand_ins import skeleton
 from kubectl_sched.rehearsal.manifests import next_run_of
 from kubectl_sched.rules import kinds
@@ -19,7 +19,7 @@ from kubectl_sched.state.redaction import ShapeError, redacted
 _SERVER_OWNED = ("uid", "resourceVersion", "creationTimestamp", "generation", "managedFields", "ownerReferences")
 
 
-def ensure_accounts(replica: Replica, objects: list[Json], *, any_account: bool) -> None:
+def ensure_accounts(copy: ClusterCopy, objects: list[Json], *, any_account: bool) -> None:
     """Namespaces are taken for granted, and so are service accounts when the dump does not list them."""
     wanted = [skeleton(kinds.NAMESPACE, name) for name in set(map(namespace_of, objects)) - {""}]
     named = {
@@ -30,7 +30,7 @@ def ensure_accounts(replica: Replica, objects: list[Json], *, any_account: bool)
     }
     for obj in wanted + [skeleton(kinds.SERVICE_ACCOUNT, name, namespace) for namespace, name in named]:
         with contextlib.suppress(ApiError):
-            replica.client.create(obj)
+            copy.client.create(obj)
 
 
 def unserved(client: Client, preferred: dict[str, str], obj: Json) -> str:
@@ -49,9 +49,9 @@ def unserved(client: Client, preferred: dict[str, str], obj: Json) -> str:
     return f"this version of Kubernetes does not serve {name} in {api_version}" + f"; use {instead}" * bool(instead)
 
 
-def write(replica: Replica, written: Json, least_replicas: int) -> None:
+def write(copy: ClusterCopy, written: Json, least_replicas: int) -> None:
     """A manifest for something that is already there is an update."""
-    client = replica.client
+    client = copy.client
     obj = written | {"metadata": {key: value for key, value in written["metadata"].items() if key not in _SERVER_OWNED}}
     if obj["kind"] == "CronJob":
         client.create(obj, dry_run=True)
@@ -67,15 +67,15 @@ def write(replica: Replica, written: Json, least_replicas: int) -> None:
     if existing and kind in (kinds.POD, kinds.JOB):
         # Their templates cannot be changed, so a new one takes the old one's place.
         client.delete(existing, force=True)
-        _await_sight(replica, existing, lambda version: not version)
-        come_to_rest(replica)
+        _await_sight(copy, existing, lambda version: not version)
+        wait_until_settled(copy)
     if not existing or kind in (kinds.POD, kinds.JOB):
         made = client.create(obj).body
     elif kind in (*kinds.WORKLOADS, kinds.BUDGET, kinds.QUOTA, kinds.LIMIT_RANGE):
         made = _replace(client, obj)
     else:
         made = client.patch(obj, obj).body
-    _await_sight(replica, made, lambda version: version >= _version_of(made))
+    _await_sight(copy, made, lambda version: version >= _version_of(made))
 
 
 def _replace(client: Client, obj: Json) -> Json:
@@ -96,37 +96,37 @@ def _replace(client: Client, obj: Json) -> Json:
     return client.request("PATCH", path, patch, query=query, content_type="application/json-patch+json").body
 
 
-def _await_sight(replica: Replica, obj: Json, is_awaited: Callable[[int], bool]) -> None:
+def _await_sight(copy: ClusterCopy, obj: Json, is_awaited: Callable[[int], bool]) -> None:
     """Until the watch has brought the change, the copy would seem to be at rest. An absent object has version 0."""
-    kind = replica.client.kind_of(obj)
+    kind = copy.client.kind_of(obj)
 
     def look() -> None:
-        seen = replica.ledger.pods() if kind == kinds.POD else replica.objects(kind)
+        seen = copy.pod_history.pods() if kind == kinds.POD else copy.objects(kind)
         if not is_awaited(next((_version_of(each) for each in seen if uid_of(each) == uid_of(obj)), 0)):
             raise NotYet(f"the change to {title_of(key_of(obj))} to be seen", "nothing")
 
     if kind in (kinds.POD, *WATCHED):
-        replica.wait_until(look)
-    replica.waiter.notice_change()
+        copy.wait_until(look)
+    copy.waiter.notice_change()
 
 
 def _version_of(obj: Json) -> int:
     return int(obj["metadata"]["resourceVersion"])
 
 
-def await_policies(replica: Replica) -> None:
+def await_policies(copy: ClusterCopy) -> None:
     """Admission compiles policies on a timer. Once it applies one made after the user's, it has theirs."""
     name = f"sentinel-{secrets.token_hex(4)}"
     rule = {"apiGroups": [""], "apiVersions": ["v1"], "operations": ["CREATE"], "resources": ["serviceaccounts"]}
     policy = {"matchConstraints": {"resourceRules": [rule | {"resourceNames": [name]}]}}
     policy_spec: Json = policy | {"validations": [{"expression": "false"}]}
     binding_spec = {"policyName": name, "validationActions": ["Deny"]}
-    replica.client.create(skeleton(shapes.ADMISSION_POLICY, name) | {"spec": policy_spec})
-    replica.client.create(skeleton(shapes.ADMISSION_POLICY_BINDING, name) | {"spec": binding_spec})
+    copy.client.create(skeleton(shapes.ADMISSION_POLICY, name) | {"spec": policy_spec})
+    copy.client.create(skeleton(shapes.ADMISSION_POLICY_BINDING, name) | {"spec": binding_spec})
 
     def look() -> None:
         with contextlib.suppress(ApiError):
-            replica.client.create(skeleton(kinds.SERVICE_ACCOUNT, name, OWN_NAMESPACE), dry_run=True)
+            copy.client.create(skeleton(kinds.SERVICE_ACCOUNT, name, OWN_NAMESPACE), dry_run=True)
             raise NotYet("admission to apply the new policies", "it does not")
 
-    replica.wait_until(look)
+    copy.wait_until(look)

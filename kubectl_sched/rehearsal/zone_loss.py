@@ -8,8 +8,8 @@ from kubectl_sched.errors import InputError
 from kubectl_sched.kube.client import STRATEGIC
 from kubectl_sched.nodes.simulated import node_condition
 from kubectl_sched.rehearsal.aftermath import Aftermath
-from kubectl_sched.rehearsal.copy.cluster_copy import Replica
-from kubectl_sched.rehearsal.copy.settle import come_to_rest, pass_scheduler
+from kubectl_sched.rehearsal.copy.cluster_copy import ClusterCopy
+from kubectl_sched.rehearsal.copy.settle import pass_scheduler, wait_until_settled
 from kubectl_sched.results import Result
 from kubectl_sched.rules.objects import ZONE, Json, controller_of, entries, labels_of, name_of
 from kubectl_sched.rules.owners import Key, owner_key, title_of
@@ -28,12 +28,12 @@ def nodes_in_zone(zone: str, nodes: list[Json]) -> list[str]:
     raise InputError(f"--lose-zone: no node is in '{shorten(zone, 63)}'{hint}")
 
 
-def rehearse_zone_loss(replica: Replica, zone: str, nodes: list[str]) -> Iterator[Result]:
+def rehearse_zone_loss(copy: ClusterCopy, zone: str, nodes: list[str]) -> Iterator[Result]:
     """The Node objects stay, unreachable, as in a real outage; so their zone still counts in a spread."""
-    aftermath = Aftermath(replica)
+    aftermath = Aftermath(copy)
     for name in nodes:
-        node = replica.client.patch(
-            replica.nodes[name],
+        node = copy.client.patch(
+            copy.nodes[name],
             {"status": {"conditions": [node_condition("Ready", "Unknown")]}},
             subresource="status",
             content_type=STRATEGIC,
@@ -43,16 +43,16 @@ def rehearse_zone_loss(replica: Replica, zone: str, nodes: list[str]) -> Iterato
             for each in entries(node, "spec", "taints")
             if (each["key"], each["effect"]) != (UNREACHABLE, "NoSchedule")
         ]
-        replica.client.patch(node, {"spec": {"taints": [*taints, {"key": UNREACHABLE, "effect": "NoSchedule"}]}})
-    pass_scheduler(replica, nodes[-1])
-    come_to_rest(replica)
+        copy.client.patch(node, {"spec": {"taints": [*taints, {"key": UNREACHABLE, "effect": "NoSchedule"}]}})
+    pass_scheduler(copy, nodes[-1])
+    wait_until_settled(copy)
     lost: dict[Key, list[Json]] = defaultdict(list)
     for pod in aftermath.before:
         if node_of(pod) in nodes and is_drained_off(pod):
             lost[owner_key(pod)].append(pod)
-            replica.client.delete(pod, force=True)
-            replica.await_departure(pod)
-    come_to_rest(replica)
+            copy.client.delete(pod, force=True)
+            copy.await_departure(pod)
+    wait_until_settled(copy)
     for key in sorted(lost):
         yield _result(aftermath, zone, key, lost[key])
     if not lost:

@@ -9,7 +9,7 @@ from kubectl_sched.checks.cluster import Cluster
 from kubectl_sched.checks.registry import Check
 from kubectl_sched.checks.waivers import Waiver, load_waivers
 from kubectl_sched.results import NOT_STARTED, Result
-from kubectl_sched.run.context import Run, stop_signal
+from kubectl_sched.run.context import RunContext, stop_signal
 from kubectl_sched.settings import AuditScope
 from kubectl_sched.state.dump import Dump
 from kubectl_sched.state.live import LiveSource
@@ -25,7 +25,7 @@ def waivers_of(scope: AuditScope) -> list[Waiver]:
 class Auditor:
     """One for each process, so that its checks share what was read."""
 
-    def __init__(self, run: Run, dump: Dump | None = None) -> None:
+    def __init__(self, run: RunContext, dump: Dump | None = None) -> None:
         self._run, self._dump, self._scope = run, dump, run.settings.audit
 
     @cached_property

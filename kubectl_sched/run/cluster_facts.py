@@ -8,18 +8,18 @@ from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.rules.objects import COMPUTE_TYPE, ZONE, Json, dig, labels_of
 from kubectl_sched.rules.pods import allocatable, is_device, total
 from kubectl_sched.rules.taints import format_taint
-from kubectl_sched.run.context import Run
+from kubectl_sched.run.context import RunContext
 from kubectl_sched.scenario.format.step import ADMISSION_PLUGINS
 
 _POOL_LABELS = (NODE_POOL, NODE_GROUP, "cloud.google.com/gke-nodepool", "kubernetes.azure.com/agentpool")
 
 
-def address_of(run: Run) -> Json:
+def address_of(run: RunContext) -> Json:
     target = run.client.target
     return {"context": target.context, "server": target.public_server, "sandbox": not run.among_tenants}
 
 
-def cluster_facts(run: Run) -> Json:
+def cluster_facts(run: RunContext) -> Json:
     facts = address_of(run) | {"version": run.version}
     if run.among_tenants:
         # A user who may not list nodes hears of it from whatever needs them.
@@ -28,7 +28,7 @@ def cluster_facts(run: Run) -> Json:
     return facts
 
 
-def probed_facts(run: Run) -> Json:
+def probed_facts(run: RunContext) -> Json:
     """What the scenarios' probes have found out by the end of the run."""
     admission = {name: acts for name in ADMISSION_PLUGINS if (acts := run.recall(f"admission-{name}")) is not None}
     found = {

@@ -19,7 +19,7 @@ from kubectl_sched.run.liveness import machine_identity
 from kubectl_sched.settings import Settings
 
 
-class Run:
+class RunContext:
     def __init__(self, folder: Path) -> None:
         self.folder = self.stop_folder = folder
         saved = json.loads((folder / "run.json").read_text())
@@ -31,7 +31,7 @@ class Run:
         self._finding: dict[str, threading.Lock] = {}
 
     @classmethod
-    def create(cls, folder: Path, settings: Settings) -> "Run":
+    def create(cls, folder: Path, settings: Settings) -> "RunContext":
         owner = f"{os.getpid()} {machine_identity()}"
         saved = {"id": secrets.token_hex(4), "owner": owner, "settings": settings.to_dict()}
         (folder / "run.json").write_text(json.dumps(saved))

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.results import RUN_TOPIC, Result, run_error
-from kubectl_sched.run.context import Run
+from kubectl_sched.run.context import RunContext
 from kubectl_sched.run.sweep import Sweep
 from kubectl_sched.sandbox.keeper import Keeper
 from kubectl_sched.sandbox.plane import ControlPlane
@@ -23,19 +23,19 @@ def private_folder() -> Iterator[Path]:
 
 
 @contextlib.contextmanager
-def started_run(folder: Path, settings: Settings) -> Iterator[Run]:
+def started_run(folder: Path, settings: Settings) -> Iterator[RunContext]:
     """A run whose cluster has answered."""
     with contextlib.ExitStack() as undo:
         if settings.sandbox:
             plane = undo.enter_context(ControlPlane(settings.sandbox))
             connection = dataclasses.replace(plane.connection, request_timeout=settings.connection.request_timeout)
             settings = dataclasses.replace(settings, connection=connection)
-        run = Run.create(folder, settings)
+        run = RunContext.create(folder, settings)
         run.connect()
         yield run
 
 
-def leftovers_of(run: Run) -> Result | None:
+def leftovers_of(run: RunContext) -> Result | None:
     """Waits for the run's objects to go. There is a result if any remain, or if someone else's pod went too."""
     if not run.among_tenants or not run.has_written:
         return None

@@ -59,7 +59,7 @@ class ControlPlane:
     def __enter__(self) -> Self:
         try:
             self.start_storage()
-            self.start_deciders()
+            self.start_controllers()
         except BaseException:
             self.keeper.close()
             raise
@@ -80,7 +80,7 @@ class ControlPlane:
         self._wait_for("etcd", (self.folder / _ETCD_SOCKET).exists)
         self.start(API_SERVER)
 
-    def start_deciders(self) -> None:
+    def start_controllers(self) -> None:
         self.start(SCHEDULER)
         self.start(CONTROLLERS)
         # The default service account is the controllers' first visible work.

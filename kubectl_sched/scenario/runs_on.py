@@ -15,7 +15,7 @@ _STORAGE_AND_DEVICES = ("PersistentVolume", "StorageClass", "ResourceSlice")
 
 
 @dataclass(frozen=True)
-class Needs:
+class RunsOn:
     """Each field is the reason why, or empty."""
 
     sandbox: str
@@ -26,8 +26,8 @@ class Needs:
         return "sandbox" if self.sandbox else "simulated" if self.simulation else "any"
 
 
-def needs_of(scenario: Scenario) -> Needs:
-    return Needs(next(_sandbox_reasons(scenario), ""), next(_simulation_reasons(scenario), ""))
+def runs_on(scenario: Scenario) -> RunsOn:
+    return RunsOn(next(_sandbox_reasons(scenario), ""), next(_simulation_reasons(scenario), ""))
 
 
 def pod_specs(scenario: Scenario) -> list[Json]:

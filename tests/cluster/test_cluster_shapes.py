@@ -10,7 +10,7 @@ from servers import faulty_proxy, sidecar_injector
 from ci.support.command import verify
 from ci.support.staging import eventually, node, staged
 from kubectl_sched.errors import NoVerdictError
-from kubectl_sched.kube.informer import Mirror
+from kubectl_sched.kube.informer import Informer
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import ARCH, OS, annotations_of, dig
 from kubectl_sched.rules.pods import node_of, state_of
@@ -67,7 +67,7 @@ def mine(tmp_path):
 @contextlib.contextmanager
 def seeing_pods(cluster, react=lambda pod: None):
     seen = []
-    with contextlib.closing(Mirror(cluster.client, kinds.POD, lambda pod, gone: (seen.append(pod), react(pod)))):
+    with contextlib.closing(Informer(cluster.client, kinds.POD, lambda pod, gone: (seen.append(pod), react(pod)))):
         yield seen
 
 

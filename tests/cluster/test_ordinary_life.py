@@ -10,7 +10,7 @@ from servers import faulty_proxy, pod_webhook
 from ci.support.command import sched, verify
 from ci.support.ordinary import SlowKubelets
 from ci.support.staging import GPU_LABELS, GPU_TAINT, eventually, node, staged, tenant
-from kubectl_sched.kube.informer import Mirror
+from kubectl_sched.kube.informer import Informer
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import name_of, namespace_of
 from kubectl_sched.rules.pods import node_of, state_of
@@ -84,7 +84,7 @@ def upsetting(cluster, acts):
             if len(attempts) <= len(acts):
                 acts[len(attempts) - 1](cluster, pod)
 
-    with contextlib.closing(Mirror(cluster.client, kinds.POD, notice)):
+    with contextlib.closing(Informer(cluster.client, kinds.POD, notice)):
         yield attempts
 
 

@@ -10,7 +10,7 @@ import yaml
 from ci.support.command import sched, start, verify
 from ci.support.staging import bind, eventually, foreign_writes, grant, node, staged, tenant
 from kubectl_sched.kube.client import path_of
-from kubectl_sched.kube.informer import Mirror
+from kubectl_sched.kube.informer import Informer
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import dig, holds, is_terminating, name_of, namespace_of
 from kubectl_sched.rules.pods import node_of, scheduler_message, state_of
@@ -101,7 +101,7 @@ def test_a_claim_gets_a_new_volume_although_its_class_has_a_free_one(cluster, ma
             claimant = {key: claim["metadata"][key] for key in ("namespace", "name", "uid")}
             made(volume("provisioned", storageClassName=name_of(classes[0]), claimRef=claimant))
 
-    with contextlib.closing(Mirror(cluster.client, kinds.CLAIM, provision)):
+    with contextlib.closing(Informer(cluster.client, kinds.CLAIM, provision)):
         ran = verify(CLAIMS, *grant(cluster, "claimant", CLAIMS))
 
     assert ran.code == 0, ran.output
@@ -248,7 +248,7 @@ def test_pods_that_tolerate_everything_stay_off_simulated_nodes(cluster, made):
     bare = made(too_large_for_real_nodes(pod="bare", priorityClassName="top"))
     flags, logged, seen = grant(cluster, "virtual", "--virtual-nodes"), len(cluster.writes()), []
 
-    with contextlib.closing(Mirror(cluster.client, kinds.POD, lambda pod, gone: seen.append(pod), "default")):
+    with contextlib.closing(Informer(cluster.client, kinds.POD, lambda pod, gone: seen.append(pod), "default")):
         ran = verify(HOLDS_NODES, "--virtual-nodes", *flags)
 
     assert ran.code == 0, ran.output

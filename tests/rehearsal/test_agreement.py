@@ -12,7 +12,7 @@ from ci.support.staging import node, staged
 from kubectl_sched.diagnosis.fit.node import Fit
 from kubectl_sched.diagnosis.scheduler_message import reasons_in
 from kubectl_sched.diagnosis.world import World
-from kubectl_sched.rehearsal.copy.cluster_copy import Replica
+from kubectl_sched.rehearsal.copy.cluster_copy import ClusterCopy
 from kubectl_sched.rehearsal.copy.settle import OWN_NAMESPACE, judged, pass_scheduler
 from kubectl_sched.rehearsal.copy.stand_ins import skeleton
 from kubectl_sched.rules import kinds
@@ -102,7 +102,7 @@ def replica():
     with staged(list(map(node, NAMES))) as cluster:
         cluster.playground.close()
         cluster.client.create(skeleton(kinds.NAMESPACE, OWN_NAMESPACE))
-        with contextlib.closing(Replica(cluster.client, defaultdict(list), 60, lambda: None)) as replica:
+        with contextlib.closing(ClusterCopy(cluster.client, defaultdict(list), 60, lambda: None)) as replica:
             # With no kubelet, a tenant that does not fit its node is not failed for it.
             replica.kubelet.close()
             yield replica

@@ -12,8 +12,8 @@ import yaml
 from ci.support.command import sched, with_junit
 from ci.support.staging import GPU_TAINT, eventually, node, staged
 from kubectl_sched.rehearsal.copy.blueprint import LOADED
-from kubectl_sched.rehearsal.copy.cluster_copy import Replica
-from kubectl_sched.rehearsal.copy.settle import come_to_rest
+from kubectl_sched.rehearsal.copy.cluster_copy import ClusterCopy
+from kubectl_sched.rehearsal.copy.settle import wait_until_settled
 from kubectl_sched.rehearsal.copy.stand_ins import skeleton
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import controller_of, holds, name_of, namespace_of, pod_templates
@@ -77,7 +77,7 @@ def build(replica, faults, *, own_pools):
                     (written, (client.patch(obj, obj) if obj["kind"] == "Namespace" else client.create(obj)).body)
                 )
         replica.waiter.notice_change()
-        come_to_rest(replica)
+        wait_until_settled(replica)
         for written, obj in made:
             if written.get("deleted"):
                 client.delete(obj)
@@ -98,7 +98,7 @@ def running(nodes):
     with staged(nodes) as cluster:
         cluster.playground.close()
         with contextlib.closing(
-            Replica(cluster.client, defaultdict(list, {kinds.POD: [OPEN_GATE]}), 60, lambda: None)
+            ClusterCopy(cluster.client, defaultdict(list, {kinds.POD: [OPEN_GATE]}), 60, lambda: None)
         ) as replica:
             yield cluster, replica
 

@@ -13,8 +13,8 @@ from ci.support.command import read_cases
 from ci.support.staging import eventually, node, staged
 from kubectl_sched.commands.rehearse import Rehearsal
 from kubectl_sched.kube.client import Client
-from kubectl_sched.rehearsal.copy.cluster_copy import Replica
-from kubectl_sched.rehearsal.copy.settle import come_to_rest
+from kubectl_sched.rehearsal.copy.cluster_copy import ClusterCopy
+from kubectl_sched.rehearsal.copy.settle import wait_until_settled
 from kubectl_sched.rehearsal.copy.stand_ins import skeleton
 from kubectl_sched.rehearsal.manifests import read_manifests
 from kubectl_sched.reports.outputs import Outputs
@@ -48,13 +48,13 @@ def short_of_quota():
 @pytest.fixture
 def late_quota_controller(monkeypatch):
     """It starts only once the ReplicaSet controller has tried to make a pod."""
-    start_deciders = ControlPlane.start_deciders
+    start_controllers = ControlPlane.start_controllers
 
     def start_without_it_first(plane):
         spec, client = plane.spec, Client(plane.connection)
         flags = [*spec.flags[CONTROLLERS], "--controllers=-resourcequota-controller"]
         plane.spec = dataclasses.replace(spec, flags={CONTROLLERS: flags})
-        start_deciders(plane)
+        start_controllers(plane)
         eventually(lambda: any("Create" in each["reason"] for each in client.list_all(kinds.EVENT, "default")))
         plane.keeper.stop(CONTROLLERS)
         plane.spec = spec
@@ -80,11 +80,11 @@ def under_budgets(*names):
     """A copy at rest, whose budgets all select app=web."""
     with staged([node("only")]) as cluster:
         cluster.playground.close()
-        with contextlib.closing(Replica(cluster.client, defaultdict(list), 20, lambda: None)) as replica:
+        with contextlib.closing(ClusterCopy(cluster.client, defaultdict(list), 20, lambda: None)) as replica:
             for name in names:
                 cluster.client.create(in_default(pdb=name, minAvailable=1, selector={"matchLabels": {"app": "web"}}))
             eventually(lambda: len(replica.objects(kinds.BUDGET)) == len(names))
-            come_to_rest(replica)
+            wait_until_settled(replica)
             yield replica, cluster.plane.keeper.children[CONTROLLERS]
 
 
@@ -103,7 +103,7 @@ def test_the_copy_is_not_at_rest_while_a_budget_has_yet_to_count_a_pod():
         start_a_pod(replica)
         threading.Timer(1.5, controllers.send_signal, [signal.SIGCONT]).start()
 
-        come_to_rest(replica)
+        wait_until_settled(replica)
 
         assert healthy_counts(replica) == [1]
 
@@ -112,6 +112,6 @@ def test_budgets_that_share_a_pod_do_not_hold_up_the_copy():
     with under_budgets(*"abcdefgh") as (replica, _):
         start_a_pod(replica)
 
-        come_to_rest(replica)
+        wait_until_settled(replica)
 
         assert 0 in healthy_counts(replica)  # The controller tells only one budget of each change.

@@ -3,7 +3,7 @@ import re
 import pytest
 
 from kubectl_sched.nodes import marks
-from kubectl_sched.nodes.choice import Matcher, NoMatchError
+from kubectl_sched.nodes.choice import NodeChooser, NoMatchError
 from kubectl_sched.rules.objects import HOSTNAME, OS, ZONE
 from kubectl_sched.rules.taints import parse_taint
 
@@ -28,7 +28,7 @@ def tenant(requests=(), phase="Running", labels=(), **container):
 
 
 def match(scenario, nodes, tenants=()):
-    return Matcher(scenario, nodes, lambda name: list(tenants)).match()
+    return NodeChooser(scenario, nodes, lambda name: list(tenants)).match()
 
 
 @pytest.mark.parametrize(

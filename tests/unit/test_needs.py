@@ -2,7 +2,7 @@ import pytest
 
 from kubectl_sched.rules.selectors import REQUIRED
 from kubectl_sched.scenario.format.versions import in_range
-from kubectl_sched.scenario.runs_on import needs_of
+from kubectl_sched.scenario.runs_on import runs_on
 
 DRAIN = "drain: {node: general-0, outcome: drained}"
 
@@ -32,7 +32,7 @@ OWN_CLASS = applied("storage.k8s.io/v1", "StorageClass", "provisioner: kubernete
     ],
 )
 def test_any_nodes_will_do(scenario, steps):
-    assert needs_of(scenario(*steps)).word == "any"
+    assert runs_on(scenario(*steps)).word == "any"
 
 
 @pytest.mark.parametrize(
@@ -52,7 +52,7 @@ def test_any_nodes_will_do(scenario, steps):
     ],
 )
 def test_simulated_nodes(scenario, steps, group, reason):
-    needs = needs_of(scenario(*steps, nodes=f"{{general: {{{group}}}}}"))
+    needs = runs_on(scenario(*steps, nodes=f"{{general: {{{group}}}}}"))
     assert needs.word == "simulated"
     assert reason in needs.simulation
 
@@ -93,14 +93,14 @@ def test_simulated_nodes(scenario, steps, group, reason):
     ],
 )
 def test_a_sandbox(scenario, step, reason):
-    needs = needs_of(scenario(step, nodes="{general: {count: 4}}"))
+    needs = runs_on(scenario(step, nodes="{general: {count: 4}}"))
     assert needs.word == "sandbox"
     assert reason in needs.sandbox
 
 
 @pytest.mark.parametrize(("top", "reason"), [("exclusive: true", "alone"), ("requires: {sandbox: true}", "says so")])
 def test_a_sandbox_on_request(scenario, top, reason):
-    assert reason in needs_of(scenario(top=top)).sandbox
+    assert reason in runs_on(scenario(top=top)).sandbox
 
 
 @pytest.mark.parametrize(
@@ -113,7 +113,7 @@ def test_version_ranges_compare_minor_versions(wanted, inside):
 def test_a_claim_on_a_class_of_its_own_needs_simulated_nodes_but_no_sandbox(scenario):
     claim = applied("v1", "PersistentVolumeClaim", "spec: {storageClassName: x}")
 
-    assert needs_of(scenario(OWN_CLASS, claim)).word == "simulated"
+    assert runs_on(scenario(OWN_CLASS, claim)).word == "simulated"
 
 
 @pytest.mark.parametrize("policy", ["Delete", "Recycle"])
@@ -122,20 +122,20 @@ def test_a_volume_whose_disk_would_be_erased_needs_a_sandbox(scenario, policy):
         "v1", "PersistentVolume", f"spec: {{storageClassName: x, persistentVolumeReclaimPolicy: {policy}}}"
     )
 
-    assert "would erase the disk" in needs_of(scenario(OWN_CLASS, volume)).sandbox
+    assert "would erase the disk" in runs_on(scenario(OWN_CLASS, volume)).sandbox
 
 
 def test_devices_are_never_published_on_a_real_node(scenario):
     devices = applied("resource.k8s.io/v1", "ResourceSlice", "spec: {nodeName: '${node.general-0}'}")
 
-    assert "on a real node" in needs_of(scenario(devices, top="requires: {kubelet: true}")).sandbox
+    assert "on a real node" in runs_on(scenario(devices, top="requires: {kubelet: true}")).sandbox
 
 
 def test_the_limit_on_pods_counts_each_workload_once_at_its_largest(scenario):
     steps = ["apply: {deployment: web, replicas: 1000}", "patch: {deployment: web, replicas: 999}"]
 
-    assert needs_of(scenario(*steps)).word == "any"
-    assert needs_of(scenario(*steps, "patch: {deployment: web, replicas: 1001}")).word == "sandbox"
+    assert runs_on(scenario(*steps)).word == "any"
+    assert runs_on(scenario(*steps, "patch: {deployment: web, replicas: 1001}")).word == "sandbox"
 
 
 @pytest.mark.parametrize(
@@ -148,4 +148,4 @@ def test_the_limit_on_pods_counts_each_workload_once_at_its_largest(scenario):
     ],
 )
 def test_only_the_ready_condition_makes_a_node_unready(scenario, change, word):
-    assert needs_of(scenario(f"node: {{name: general, {change}}}", nodes="{general: {count: 4}}")).word == word
+    assert runs_on(scenario(f"node: {{name: general, {change}}}", nodes="{general: {count: 4}}")).word == word

@@ -1,6 +1,6 @@
 import pytest
 
-from kubectl_sched.observe.rollouts import unfinished_business
+from kubectl_sched.observe.rollouts import unfinished_work
 
 MOVING = "its rollout is still moving"
 STARTED = {"startTime": "2025-01-01T00:00:00Z"}
@@ -19,7 +19,7 @@ def pod(version="new", stuck=False, **metadata):
 
 
 def business(owner, pods, sets=()):
-    return unfinished_business(owner, pods, lambda each: each["stuck"], lambda: list(sets))
+    return unfinished_work(owner, pods, lambda each: each["stuck"], lambda: list(sets))
 
 
 NEW, OLD, STUCK, LEAVING = pod(), pod("old"), pod(stuck=True), pod(deletionTimestamp="now")

@@ -10,11 +10,11 @@ from hypothesis import strategies as st
 from kubectl_sched.engine.render import Renderer
 from kubectl_sched.errors import InputError
 from kubectl_sched.nodes import marks
-from kubectl_sched.nodes.node_matcher import Demands
-from kubectl_sched.nodes.node_set import Fleet
+from kubectl_sched.nodes.node_matcher import NodeMatcher
+from kubectl_sched.nodes.node_set import NodeSet
 from kubectl_sched.rules.objects import pod_templates
 from kubectl_sched.rules.selectors import REQUIRED
-from kubectl_sched.scenario.runs_on import is_privileged, needs_of
+from kubectl_sched.scenario.runs_on import is_privileged, runs_on
 from kubectl_sched.settings import Settings
 
 CONFIG_MAP = "apiVersion: v1, kind: ConfigMap"
@@ -198,12 +198,12 @@ def mutated(location, value):
 
 
 def assert_usable(scenario):
-    assert needs_of(scenario).word in ("any", "simulated", "sandbox")
+    assert runs_on(scenario).word in ("any", "simulated", "sandbox")
     assert is_privileged(scenario) in (True, False)
-    demands = Demands(scenario)
+    demands = NodeMatcher(scenario)
     for node in scenario.nodes.values():
         assert isinstance(demands.objection(node, REAL_NODE) + demands.shortage(node, REAL_NODE, []), str)
-    fleet = Fleet.to_simulate(scenario, "s", among_tenants=True)
+    fleet = NodeSet.to_simulate(scenario, "s", among_tenants=True)
     labels, values = {marks.RUN: "r", marks.SCENARIO: "s"}, fleet.placeholders() | {"namespace": "ns"}
     for manifest in scenario.manifests:
         rendered = Renderer(Settings(), fleet, labels, values, "pause").render(manifest, namespaced=True)

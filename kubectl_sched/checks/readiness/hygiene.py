@@ -115,7 +115,7 @@ def batch_jobs_are_low_and_non_preempting(cluster: Cluster) -> Iterator[Finding]
     subjects = cluster.own_workloads("Job or CronJob", lambda each: each.is_batch)
     classes = {name_of(each): each for each in cluster.all(kinds.PRIORITY_CLASS)}
     default = next((name for name, each in classes.items() if each.get("globalDefault")), "")
-    humble = sorted(
+    non_preempting = sorted(
         (each.get("value", 0), name) for name, each in classes.items() if each.get("preemptionPolicy") == "Never"
     )
     for workload in subjects:
@@ -125,7 +125,9 @@ def batch_jobs_are_low_and_non_preempting(cluster: Cluster) -> Iterator[Finding]
                 f"its PriorityClass {name} does not have preemptionPolicy Never" if name else "it has no PriorityClass"
             )
             fix = (
-                workload.patch({"priorityClassName": humble[0][1]}) if humble else "create a low class with that policy"
+                workload.patch({"priorityClassName": non_preempting[0][1]})
+                if non_preempting
+                else "create a low class with that policy"
             )
             yield warning(
                 workload.obj, problem, "it can preempt pods of lower priority, and does not give way to its equals", fix

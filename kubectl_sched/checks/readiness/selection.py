@@ -68,19 +68,19 @@ def _wants_a_node(workload: Workload) -> bool:
 
 def workload_selectors_match_some_node(cluster: Cluster) -> Iterator[Finding]:
     """Some node, or some NodePool, meets each workload's hard node constraints and has no taint that repels it."""
-    fleet = _Fleet(cluster)
+    node_set = _Fleet(cluster)
     classes = {name_of(each): mapping(each, "scheduling") for each in cluster.if_readable(kinds.RUNTIME_CLASS)}
     for workload in at_least_one(filter(_wants_a_node, cluster.workloads), "workload that wants a node"):
         tolerations = _tolerations(workload) + classes.get(workload.spec.get("runtimeClassName", ""), {}).get(
             "tolerations", []
         )
-        nodes = fleet.selected_by(workload.spec)
+        nodes = node_set.selected_by(workload.spec)
         if any(not untolerated(lasting_taints(node), tolerations) for node in nodes):
             continue
-        pools = fleet.pools_for(workload.spec)
+        pools = node_set.pools_for(workload.spec)
         if any(not untolerated(pool_taints(pool), tolerations) for pool in pools):
             continue
-        if _runs_on_fargate(workload, cluster, fleet):
+        if _runs_on_fargate(workload, cluster, node_set):
             continue
         if nodes or pools:
             name, taints = (
@@ -92,28 +92,28 @@ def workload_selectors_match_some_node(cluster: Cluster) -> Iterator[Finding]:
             )
             fix = workload.patch_to_tolerate(taints)
         else:
-            problem, fix = _unmet(workload, fleet), "correct the constraint, or add a pool that meets it"
+            problem, fix = _unmet(workload, node_set), "correct the constraint, or add a pool that meets it"
         if doubt := _doubt(cluster, workload):
             yield warning(workload.obj, problem, f"its pods stay Pending, unless {doubt}", fix)
         else:
             yield failure(workload.obj, problem, "its new pods stay Pending", fix)
 
 
-def _runs_on_fargate(workload: Workload, cluster: Cluster, fleet: _Fleet) -> bool:
+def _runs_on_fargate(workload: Workload, cluster: Cluster, node_set: _Fleet) -> bool:
     """There a pod gets a node of its own, whose taint it need not tolerate."""
-    if not fleet.fargate or cluster.lacks(kinds.POD):
+    if not node_set.fargate or cluster.lacks(kinds.POD):
         return False
     own = cluster.pod_index.select(workload.namespace, {"matchLabels": workload.labels})
-    return any(node_of(pod) in fleet.fargate for pod in own)
+    return any(node_of(pod) in node_set.fargate for pod in own)
 
 
-def _unmet(workload: Workload, fleet: _Fleet) -> str:
+def _unmet(workload: Workload, node_set: _Fleet) -> str:
     wanted = workload.hard_requirements
-    alone = [rule for rule in wanted if not fleet.meets(rule)]
+    alone = [rule for rule in wanted if not node_set.meets(rule)]
     if not alone:
         return f"no node or NodePool has all of {some(map(selectors.describe, wanted)) or 'its required terms'}"
     return "no node or NodePool has " + "; ".join(
-        selectors.describe(rule) + near_label(rule, fleet.values) for rule in alone
+        selectors.describe(rule) + near_label(rule, node_set.values) for rule in alone
     )
 
 
@@ -176,7 +176,7 @@ def restartable_workloads_allow_spot(cluster: Cluster) -> Iterator[Finding]:
 
 def workloads_select_suitable_nodes(cluster: Cluster) -> Iterator[Finding]:
     """The instance types that a workload names can be had, and while two autoscalers run it picks one of them."""
-    fleet = _Fleet(cluster)
+    node_set = _Fleet(cluster)
     two_autoscalers = cluster.has_cluster_autoscaler and bool(cluster.if_dumped(shapes.NODE_POOL))
 
     def types_of(workload: Workload) -> list[str]:
@@ -189,16 +189,16 @@ def workloads_select_suitable_nodes(cluster: Cluster) -> Iterator[Finding]:
     for workload in cluster.own_workloads(
         what, lambda each: _wants_a_node(each) and (two_autoscalers or types_of(each))
     ):
-        for name in sorted(set(types_of(workload)) - fleet.values[INSTANCE_TYPE]):
+        for name in sorted(set(types_of(workload)) - node_set.values[INSTANCE_TYPE]):
             plausible = re.fullmatch(r"[a-z][a-z0-9-]*\.(nano|micro|small|medium|\d*x?large|metal.*)", name)
-            if not plausible or not fleet.pools_for({"nodeSelector": {INSTANCE_TYPE: name}}):
-                near = near_label({"key": INSTANCE_TYPE, "values": [name]}, fleet.values)
+            if not plausible or not node_set.pools_for({"nodeSelector": {INSTANCE_TYPE: name}}):
+                near = near_label({"key": INSTANCE_TYPE, "values": [name]}, node_set.values)
                 problem = f"it names the instance type {name}, which no node has and no NodePool offers{near}"
                 yield warning(workload.obj, problem, "that choice can never be used", "correct or remove it")
         in_group = (
-            hardware.provisioner_of(node) not in ("karpenter", "auto") for node in fleet.selected_by(workload.spec)
+            hardware.provisioner_of(node) not in ("karpenter", "auto") for node in node_set.selected_by(workload.spec)
         )
-        if two_autoscalers and fleet.pools_for(workload.spec) and any(in_group):
+        if two_autoscalers and node_set.pools_for(workload.spec) and any(in_group):
             problem = "both Karpenter's pools and Cluster Autoscaler's groups meet its constraints"
             fix = f"require {NODE_POOL} Exists, or DoesNotExist"
             yield warning(workload.obj, problem, "both may buy a node for the same pod", fix)

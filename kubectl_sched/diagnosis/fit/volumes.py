@@ -30,7 +30,7 @@ _MIGRATED = {
 _MOST_NEAR_MISSES = 3
 
 
-def claim_names(pod: Json) -> list[str]:
+def pvc_names(pod: Json) -> list[str]:
     return [
         dig(volume, "persistentVolumeClaim", "claimName") or f"{name_of(pod)}-{volume.get('name')}"
         for volume in entries(pod, "spec", "volumes")
@@ -55,7 +55,7 @@ def is_driver_absent(provisioner: str, csi_nodes: list[Json]) -> bool:
 def volume_obstacles(pod: Json, node: Json, world: World) -> Iterator[Obstacle]:
     if world.claims is None:
         return
-    for name in claim_names(pod):
+    for name in pvc_names(pod):
         claim = world.claim_named.get((namespace_of(pod), name))
         if claim is None or is_terminating(claim):
             near = (each for namespace, each in world.claim_named if namespace == namespace_of(pod))
@@ -96,7 +96,7 @@ def _of_bound_claim(pod: Json, claim: Json, node: Json, world: World) -> Iterato
         yield Obstacle("volume", text, fix, FAR)
     if "ReadWriteOncePod" in (dig(claim, "spec", "accessModes") or []):
         for other in world.placed:
-            if uid_of(other) != uid_of(pod) and namespace_of(other) == namespace_of(pod) and name in claim_names(other):
+            if uid_of(other) != uid_of(pod) and namespace_of(other) == namespace_of(pod) and name in pvc_names(other):
                 text = f"the claim {name} is ReadWriteOncePod and pod {name_of(other)} uses it"
                 yield Obstacle("volume", text, "stop that pod first, as the Recreate strategy does")
 
@@ -171,10 +171,10 @@ def _misfit(claim: Json, volume: Json) -> str:
 
 def _beyond_attach_limits(pod: Json, node: Json, world: World) -> Iterator[Obstacle]:
     def claims_of(driver: str, pods: list[Json]) -> set[tuple[str, str]]:
-        used = {(namespace_of(each), name) for each in pods for name in claim_names(each)}
+        used = {(namespace_of(each), name) for each in pods for name in pvc_names(each)}
         return {key for key in used if _driver_of(world.claim_named.get(key, {}), world) == driver}
 
-    for driver in entries(world.csi_node_named.get(name_of(node)), "spec", "drivers") if claim_names(pod) else []:
+    for driver in entries(world.csi_node_named.get(name_of(node)), "spec", "drivers") if pvc_names(pod) else []:
         name, limit = driver.get("name", ""), dig(driver, "allocatable", "count")
         attached = claims_of(name, world.pods_on[name_of(node)])
         if limit is not None and (new := claims_of(name, [pod]) - attached) and len(attached | new) > limit:

@@ -7,18 +7,18 @@ from kubectl_sched.outcomes import Skip
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.images import images_running
 from kubectl_sched.rules.objects import Json, name_of, namespace_of
-from kubectl_sched.run.context import Run
+from kubectl_sched.run.context import RunContext
 from kubectl_sched.scenario.add_ons import ADD_ONS
 from kubectl_sched.scenario.format.file import Scenario
 from kubectl_sched.scenario.format.versions import in_range
 
 
-def installation_of(run: Run, name: str) -> Json:
+def installation_of(run: RunContext, name: str) -> Json:
     """Empty if it is absent. A controller outside the cluster, as Auto Mode's is, has no version to read."""
     return dict(run.shared(f"add-on-{name}", lambda: _detect(run, name)))
 
 
-def _detect(run: Run, name: str) -> Json:
+def _detect(run: RunContext, name: str) -> Json:
     add_on = ADD_ONS[name]
     if name == "descheduler":
         return {"version": ""} if run.settings.descheduler else {}
@@ -43,7 +43,7 @@ def _detect(run: Run, name: str) -> Json:
     return {"version": version[0] if version else "", "deployment": where}
 
 
-def require_add_ons(run: Run, scenario: Scenario) -> None:
+def require_add_ons(run: RunContext, scenario: Scenario) -> None:
     for name, wanted in scenario.file.requires.add_ons.items():
         title = ADD_ONS[name].title
         if not (found := installation_of(run, name)):

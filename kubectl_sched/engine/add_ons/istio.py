@@ -12,7 +12,7 @@ from kubectl_sched.rules.objects import Json, branch, dig
 from kubectl_sched.scenario.format.file import Scenario
 
 if TYPE_CHECKING:
-    from kubectl_sched.engine.context import Stage
+    from kubectl_sched.engine.context import ScenarioContext
 
 _RULE = kinds.Kind("networking.istio.io/v1", "DestinationRule", "destinationrules")
 
@@ -22,13 +22,13 @@ class Support(BaseSupport):
         yield _RULE, "create get patch delete"
         yield kinds.DEPLOYMENT, "get list"
 
-    def probe(self, stage: "Stage") -> None:
+    def probe(self, context: "ScenarioContext") -> None:
         """istiod writes no status by default, so its Deployment has to speak for it."""
-        if where := installation_of(stage.run, "istio").get("deployment"):
-            deployment = stage.client.find(kinds.DEPLOYMENT, *reversed(where.split("/")))
+        if where := installation_of(context.run, "istio").get("deployment"):
+            deployment = context.client.find(kinds.DEPLOYMENT, *reversed(where.split("/")))
             if not dig(deployment, "status", "availableReplicas"):
                 raise Failure(f"the Deployment {where} to be available", f"no available pod ({dead('istio')})")
 
-    def confine(self, stage: "Stage", obj: Json) -> None:
+    def confine(self, context: "ScenarioContext", obj: Json) -> None:
         if obj["kind"] == _RULE.name:
             branch(obj, "spec")["exportTo"] = ["."]

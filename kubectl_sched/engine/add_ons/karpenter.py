@@ -7,7 +7,7 @@ from kubectl_sched.engine.add_ons.detection import installation_of
 from kubectl_sched.engine.add_ons.liveness import dead
 from kubectl_sched.engine.add_ons.node_class import CLASS_KINDS, node_class_of
 from kubectl_sched.engine.add_ons.support import BaseSupport
-from kubectl_sched.engine.context import Stage
+from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import ApiError
 from kubectl_sched.nodes import marks
@@ -18,10 +18,10 @@ from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import Json, branch, condition, dig, entries, holds, mapping, name_of
 from kubectl_sched.rules.pods import node_of
 from kubectl_sched.rules.quantities import parse_quantity
-from kubectl_sched.run.context import Run
+from kubectl_sched.run.context import RunContext
 from kubectl_sched.scenario.format.file import Scenario
 from kubectl_sched.scenario.format.node_pools import PROVIDER_PREFIX, is_pool
-from kubectl_sched.scenario.runs_on import needs_of
+from kubectl_sched.scenario.runs_on import runs_on
 from kubectl_sched.text import counted, one_line, some
 
 _STEPS_OF_A_LAUNCH = ("Launched", "Registered", "Initialized")
@@ -29,13 +29,13 @@ _LONGEST_DRAIN = "2m"  # so that no pod can keep an instance running once its po
 
 
 class Support(BaseSupport):
-    def check(self, run: Run, scenario: Scenario) -> None:
+    def check(self, run: RunContext, scenario: Scenario) -> None:
         if scenario.provisions and not run.settings.allow_scale_up:
             raise Skip("its NodePools can launch instances; add --allow-scale-up, and --dry-run to see their ceiling")
         node_class = node_class_of(run)
         if not scenario.provisions:
             return
-        if not node_class.is_simulated and (reason := needs_of(scenario).simulation):
+        if not node_class.is_simulated and (reason := runs_on(scenario).simulation):
             raise Skip(f"it needs simulated nodes, and {node_class} launches real ones: {reason}")
         if node_class.is_simulated and scenario.file.requires.kubelet:
             raise Skip(f"it needs real instances, and {node_class} launches simulated ones")
@@ -45,7 +45,7 @@ class Support(BaseSupport):
         if any(dig(pool, "spec", "replicas") is not None for pool in scenario.pools) and _lacks_static_pools(run):
             raise Skip("it needs Karpenter's feature gate StaticCapacity, which is off here")
 
-    def plan(self, run: Run, scenario: Scenario) -> Iterator[str]:
+    def plan(self, run: RunContext, scenario: Scenario) -> Iterator[str]:
         node_class = node_class_of(run)
         yield "creates: a NodePool with a limit of 0 CPUs, to see that Karpenter answers"
         ceilings: dict[str, Json] = {}
@@ -71,78 +71,80 @@ class Support(BaseSupport):
             if change.devices or change.conditions or change.ready or change.status:
                 yield kinds.NODE._replace(plural="nodes/status"), "patch"
 
-    def prepare(self, stage: Stage) -> None:
-        node_class = node_class_of(stage.run)
-        zones = zip(stage.scenario.pool_zones, node_class.zones, strict=False)
-        stage.renderer.values |= {f"zone.{symbol}": zone for symbol, zone in zones}
-        stage.renderer.values[PROVIDER_PREFIX] = node_class.group
+    def prepare(self, context: ScenarioContext) -> None:
+        node_class = node_class_of(context.run)
+        zones = zip(context.scenario.pool_zones, node_class.zones, strict=False)
+        context.renderer.values |= {f"zone.{symbol}": zone for symbol, zone in zones}
+        context.renderer.values[PROVIDER_PREFIX] = node_class.group
         probe: Json = {"apiVersion": NODE_POOL.api_version, "kind": NODE_POOL.name, "spec": {"limits": {"cpu": 0}}}
-        self.confine(stage, probe)
-        created = stage.create(NODE_POOL, {"name": f"sched-probe-{stage.suffix}"}, spec=probe["spec"])
-        _await_ready(stage, created)
-        stage.client.delete(created)
-        if stage.scenario.provisions and not node_class.is_simulated:
-            stage.patience = max(stage.patience, INSTANCE_SECONDS)
+        self.confine(context, probe)
+        created = context.create(NODE_POOL, {"name": f"sched-probe-{context.suffix}"}, spec=probe["spec"])
+        _await_ready(context, created)
+        context.client.delete(created)
+        if context.scenario.provisions and not node_class.is_simulated:
+            context.patience = max(context.patience, INSTANCE_SECONDS)
 
-    def confine(self, stage: Stage, obj: Json) -> None:
+    def confine(self, context: ScenarioContext, obj: Json) -> None:
         if not is_pool(obj):
             return
         metadata, spec = branch(obj, "spec", "template", "metadata"), branch(obj, "spec", "template", "spec")
-        metadata["labels"] = mapping(metadata, "labels") | stage.labels | {marks.POOL: stage.suffix}
-        own_taint = {"key": marks.SCENARIO, "value": stage.suffix, "effect": "NoSchedule"}
+        metadata["labels"] = mapping(metadata, "labels") | context.labels | {marks.POOL: context.suffix}
+        own_taint = {"key": marks.SCENARIO, "value": context.suffix, "effect": "NoSchedule"}
         spec["taints"] = [*entries(spec, "taints"), own_taint]
-        if spec.setdefault("nodeClassRef", node_class_of(stage.run).reference) is None:
+        if spec.setdefault("nodeClassRef", node_class_of(context.run).reference) is None:
             del spec["nodeClassRef"]
         spec.setdefault("requirements", [])
         spec.setdefault("terminationGracePeriod", _LONGEST_DRAIN)
         # Karpenter's default would move pods about while a scenario on something else counts them.
         branch(obj, "spec", "disruption").setdefault("consolidateAfter", "Never")
 
-    def await_written(self, stage: Stage, obj: Json) -> None:
+    def await_written(self, context: ScenarioContext, obj: Json) -> None:
         """Karpenter passes over a pool that is not ready, and would blame the pods."""
         if is_pool(obj):
-            _await_ready(stage, obj)
+            _await_ready(context, obj)
 
-    def explain(self, stage: Stage) -> Iterator[str]:
-        if not stage.provisioned:
+    def explain(self, context: ScenarioContext) -> Iterator[str]:
+        if not context.provisioned:
             return
-        for claim in stage.client.list_all(NODE_CLAIM, labels=f"{marks.POOL}={stage.suffix}"):
+        for claim in context.client.list_all(NODE_CLAIM, labels=f"{marks.POOL}={context.suffix}"):
             if unmet := next((step for step in _STEPS_OF_A_LAUNCH if not holds(claim, step)), ""):
                 why = condition(claim, unmet).get("message", "Karpenter has not said why")
                 yield f"The NodeClaim {name_of(claim)} is not {unmet.lower()}: {why}"
-        unplaced = {name_of(pod) for pod in stage.ledger.pods() if not node_of(pod)}
-        for event in stage.client.list_all(kinds.EVENT, stage.namespace, fields="reason=FailedScheduling"):
+        unplaced = {name_of(pod) for pod in context.pod_history.pods() if not node_of(pod)}
+        for event in context.client.list_all(kinds.EVENT, context.namespace, fields="reason=FailedScheduling"):
             if dig(event, "source", "component") == "karpenter" and event["involvedObject"]["name"] in unplaced:
                 yield f"Karpenter says of {event['involvedObject']['name']}: {one_line(event['message'], 1000)}"
 
-    def tear_down(self, stage: Stage) -> None:
+    def tear_down(self, context: ScenarioContext) -> None:
         """Karpenter then drains and ends the nodes. The sweep at the end of the run waits for that."""
-        pools = list(filter(is_pool, stage.attempted))
-        budgets = [each for each in stage.attempted if each["kind"] == kinds.BUDGET.name and stage.scenario.provisions]
+        pools = list(filter(is_pool, context.attempted))
+        budgets = [
+            each for each in context.attempted if each["kind"] == kinds.BUDGET.name and context.scenario.provisions
+        ]
         for obj in pools + budgets:
             with contextlib.suppress(ApiError):
-                stage.client.delete(obj)
+                context.client.delete(obj)
 
 
-def _await_ready(stage: Stage, pool: Json) -> None:
+def _await_ready(context: ScenarioContext, pool: Json) -> None:
     def look() -> None:
-        now = stage.client.find(NODE_POOL, name_of(pool)) or {}
+        now = context.client.find(NODE_POOL, name_of(pool)) or {}
         ready = condition(now, "Ready")
         generation = dig(now, "metadata", "generation")
         if not ready or ready.get("observedGeneration", generation) != generation:
             raise NotYet(f"Karpenter to report on nodepool/{name_of(pool)}", f"no answer ({dead('karpenter')})")
         if condition(now, "NodeClassReady").get("status") == "False":
             said = condition(now, "NodeClassReady").get("message")
-            raise NoVerdictError(f"{node_class_of(stage.run)} is not ready: {said}")
+            raise NoVerdictError(f"{node_class_of(context.run)} is not ready: {said}")
         if not holds(now, "Ready"):
             conditions = entries(now, "status", "conditions")
             said = "; ".join(each["message"] for each in conditions if each.get("message"))
             raise NotYet(f"nodepool/{name_of(pool)} to be ready", said, final=ready.get("status") == "False")
 
-    stage.waiter.until(look)
+    context.waiter.until(look)
 
 
-def _lacks_static_pools(run: Run) -> bool:
+def _lacks_static_pools(run: RunContext) -> bool:
     """False where the controller's settings cannot be read."""
     namespace, _, name = installation_of(run, "karpenter").get("deployment", "").partition("/")
     with contextlib.suppress(ApiError):

@@ -11,12 +11,12 @@ from kubectl_sched.observe.wait import Waiter
 from kubectl_sched.outcomes import NotYet, Skip
 from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import Json, branch, dig, entries, mapping, name_of, namespace_of
-from kubectl_sched.run.context import Run
+from kubectl_sched.run.context import RunContext
 from kubectl_sched.scenario.add_ons import ADD_ONS
 from kubectl_sched.scenario.format.file import Scenario
 
 if TYPE_CHECKING:
-    from kubectl_sched.engine.context import Stage
+    from kubectl_sched.engine.context import ScenarioContext
 
 _LOCAL_QUEUE = Kind("kueue.x-k8s.io/v1beta2", "LocalQueue", "localqueues")
 _WORKLOAD = Kind(_LOCAL_QUEUE.api_version, "Workload", "workloads")
@@ -24,14 +24,14 @@ _UNSERVED = re.compile(r"([a-z0-9.-]+\.)?example\.com/.*")
 
 
 class Support(BaseSupport):
-    def check(self, run: Run, scenario: Scenario) -> None:
+    def check(self, run: RunContext, scenario: Scenario) -> None:
         for controller in _served_checks(scenario) if run.among_tenants else []:
             if controller.endswith("/multikueue"):
                 raise Skip("it runs only with --sandbox: MultiKueue would send its Jobs to other clusters")
             if not run.settings.allow_scale_up:
                 raise Skip(f"its admission check goes to {controller}, which may launch nodes; add --allow-scale-up")
 
-    def plan(self, run: Run, scenario: Scenario) -> Iterator[str]:
+    def plan(self, run: RunContext, scenario: Scenario) -> Iterator[str]:
         for controller in _served_checks(scenario):
             yield f"{controller} may launch nodes for its Jobs, up to its ClusterQueue's quota"
 
@@ -41,41 +41,41 @@ class Support(BaseSupport):
         for name in {_LOCAL_QUEUE.name} | written.intersection(ADD_ONS["kueue"].confined_kinds):
             yield Kind(_LOCAL_QUEUE.api_version, name, f"{name.lower()}s"), "create get patch delete"
 
-    def probe(self, stage: "Stage") -> None:
-        require_status(stage, "kueue", _LOCAL_QUEUE, {"clusterQueue": f"none-{stage.suffix}"})
+    def probe(self, context: "ScenarioContext") -> None:
+        require_status(context, "kueue", _LOCAL_QUEUE, {"clusterQueue": f"none-{context.suffix}"})
 
-    def confine(self, stage: "Stage", obj: Json) -> None:
+    def confine(self, context: "ScenarioContext", obj: Json) -> None:
         if not _is_kueues(obj):
             return
         spec = mapping(obj, "spec")
         # Even a name that the scenario never defines gets the suffix, so it cannot mean a tenant's object.
         for holder, key in _references(spec):
             if isinstance(names := holder.get(key), list):
-                holder[key] = [f"{name}-{stage.suffix}" for name in names]
+                holder[key] = [f"{name}-{context.suffix}" for name in names]
             elif names:
-                holder[key] = f"{names}-{stage.suffix}"
+                holder[key] = f"{names}-{context.suffix}"
         # Without a selector a ClusterQueue serves no namespace.
         if obj["kind"] == "ClusterQueue" and spec.get("namespaceSelector") is not None:
-            branch(spec, "namespaceSelector", "matchLabels")[marks.SCENARIO] = stage.suffix
+            branch(spec, "namespaceSelector", "matchLabels")[marks.SCENARIO] = context.suffix
         if labels := mapping(spec, "nodeLabels"):
-            spec["nodeLabels"] = {stage.fleet.key(key): value for key, value in labels.items()}
+            spec["nodeLabels"] = {context.node_set.key(key): value for key, value in labels.items()}
 
-    def tear_down(self, stage: "Stage") -> None:
+    def tear_down(self, context: "ScenarioContext") -> None:
         """Finalizers keep a flavor until its queue has gone, and a queue until its Workloads have."""
-        client = stage.client
-        shared = [each for each in stage.attempted if _is_kueues(each) and not namespace_of(each)]
-        if not shared or stage.run.settings.keep_failed:
+        client = context.client
+        shared = [each for each in context.attempted if _is_kueues(each) and not namespace_of(each)]
+        if not shared or context.run.settings.keep_failed:
             return
-        for obj in [each for each in stage.attempted if each["kind"] == "Job"] + shared:
+        for obj in [each for each in context.attempted if each["kind"] == "Job"] + shared:
             client.delete(obj)
-        for namespace in stage.namespaces.values():
+        for namespace in context.namespaces.values():
             client.delete_all(_WORKLOAD, namespace)
 
         def look() -> None:
             if any(client.find(client.kind_of(each), name_of(each)) for each in shared):
                 raise NotYet("the queues and flavors to go", "some left")
 
-        Waiter(stage.run.settings.timeout, lambda: None).until(look)
+        Waiter(context.run.settings.timeout, lambda: None).until(look)
 
 
 def _is_kueues(obj: Json) -> bool:

@@ -7,7 +7,7 @@ from kubectl_sched.nodes.provisioned import KWOK_GROUP
 from kubectl_sched.outcomes import Skip
 from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import ZONE, Json, entries, labels_of, name_of
-from kubectl_sched.run.context import Run
+from kubectl_sched.run.context import RunContext
 from kubectl_sched.text import some
 
 # Each provider's group is also the prefix of its labels.
@@ -37,7 +37,7 @@ class NodeClass:
         return {"group": self.group, "kind": self.kind, "name": self.name}
 
 
-def node_class_of(run: Run) -> NodeClass:
+def node_class_of(run: RunContext) -> NodeClass:
     installed = [NodeClass(**each) for each in run.shared("node-classes", lambda: _installed(run))]
     listed = some(map(str, installed)) or "none"
     if wanted := run.settings.node_class:
@@ -50,7 +50,7 @@ def node_class_of(run: Run) -> NodeClass:
     return installed[0]
 
 
-def _installed(run: Run) -> list[Json]:
+def _installed(run: RunContext) -> list[Json]:
     return [
         {"group": kind.group, "kind": kind.name, "name": name_of(each), "zones": _zones(run, each)}
         for kind in CLASS_KINDS
@@ -59,7 +59,7 @@ def _installed(run: Run) -> list[Json]:
     ]
 
 
-def _zones(run: Run, node_class: Json) -> list[str]:
+def _zones(run: RunContext, node_class: Json) -> list[str]:
     """Those of its subnets, or failing that those in which the cluster has nodes."""
     of_subnets = {subnet["zone"] for subnet in entries(node_class, "status", "subnets") if subnet.get("zone")}
     return sorted(of_subnets or {labels_of(node)[ZONE] for node in run.inventory if ZONE in labels_of(node)})

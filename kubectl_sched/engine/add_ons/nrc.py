@@ -11,7 +11,7 @@ from kubectl_sched.rules.objects import Json, branch, entries, mapping
 from kubectl_sched.scenario.format.file import Scenario
 
 if TYPE_CHECKING:
-    from kubectl_sched.engine.context import Stage
+    from kubectl_sched.engine.context import ScenarioContext
 
 _RULE = Kind("readiness.node.x-k8s.io/v1alpha1", "NodeReadinessRule", "nodereadinessrules", False)
 
@@ -20,20 +20,20 @@ class Support(BaseSupport):
     def rights(self, scenario: Scenario) -> Iterator[tuple[Kind, str]]:
         yield _RULE, "create get patch delete"
 
-    def probe(self, stage: "Stage") -> None:
+    def probe(self, context: "ScenarioContext") -> None:
         for_no_node = {
-            "nodeSelector": {"matchLabels": {marks.PROBE: stage.suffix}},
+            "nodeSelector": {"matchLabels": {marks.PROBE: context.suffix}},
             "conditions": [{"type": "example.com/Probe", "requiredStatus": "True"}],
-            "taint": {"key": f"readiness.k8s.io/probe-{stage.suffix}", "effect": "NoSchedule"},
+            "taint": {"key": f"readiness.k8s.io/probe-{context.suffix}", "effect": "NoSchedule"},
             "enforcementMode": "continuous",
         }
-        require_status(stage, "nrc", _RULE, for_no_node)
+        require_status(context, "nrc", _RULE, for_no_node)
 
-    def confine(self, stage: "Stage", obj: Json) -> None:
+    def confine(self, context: "ScenarioContext", obj: Json) -> None:
         if obj["kind"] == _RULE.name:
             selector = branch(obj, "spec", "nodeSelector")
-            labels = {stage.fleet.key(key): value for key, value in mapping(selector, "matchLabels").items()}
+            labels = {context.node_set.key(key): value for key, value in mapping(selector, "matchLabels").items()}
             # No real node has this label.
-            selector["matchLabels"] = labels | {marks.SCENARIO: stage.suffix}
+            selector["matchLabels"] = labels | {marks.SCENARIO: context.suffix}
             for requirement in entries(selector, "matchExpressions"):
-                requirement["key"] = stage.fleet.key(str(requirement.get("key")))
+                requirement["key"] = context.node_set.key(str(requirement.get("key")))

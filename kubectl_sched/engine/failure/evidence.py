@@ -3,11 +3,11 @@
 import contextlib
 import dataclasses
 
-from kubectl_sched.diagnosis.explain_pod import account_of
+from kubectl_sched.diagnosis.explain_pod import explain_pod
 from kubectl_sched.diagnosis.fit.node import PLUGINS, Fit
-from kubectl_sched.diagnosis.fit.volumes import claim_names
+from kubectl_sched.diagnosis.fit.volumes import pvc_names
 from kubectl_sched.diagnosis.world import World
-from kubectl_sched.engine.context import Stage
+from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.judging.pod_selection import Selection
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.nodes import marks
@@ -24,26 +24,26 @@ _MOST_ROWS = 30
 _MOST_RECORDED = 200
 
 
-def world_of(stage: Stage) -> World:
+def world_of(context: ScenarioContext) -> World:
     """The scenario's nodes, with everyone's pods on them."""
-    world = World(stage.nodes(), stage.ledger.pods())
+    world = World(context.nodes(), context.pod_history.pods())
     try:
-        if not stage.fleet.simulated:
-            others = [pod for node in world.nodes for pod in pods_on(stage.client, name_of(node))]
+        if not context.node_set.simulated:
+            others = [pod for node in world.nodes for pod in pods_on(context.client, name_of(node))]
             world.pods = list({uid_of(pod): pod for pod in others + world.pods}.values())
-        if any(map(claim_names, stage.ledger.pods())):
-            world.claims = stage.client.list_all(kinds.CLAIM, stage.namespace)
-            world.volumes = stage.client.list_all(kinds.VOLUME)
-            world.storage_classes = stage.client.list_all(kinds.STORAGE_CLASS)
+        if any(map(pvc_names, context.pod_history.pods())):
+            world.claims = context.client.list_all(kinds.CLAIM, context.namespace)
+            world.volumes = context.client.list_all(kinds.VOLUME)
+            world.storage_classes = context.client.list_all(kinds.STORAGE_CLASS)
     except NoVerdictError:
         pass  # An explanation from less is better than losing the failure.
     return world
 
 
-def evidence_of(stage: Stage, world: World | None = None) -> Json:
+def evidence_of(context: ScenarioContext, world: World | None = None) -> Json:
     """With a world, each unplaced pod comes with its causes."""
-    zone_key = stage.label_key(ZONE)
-    aliases = {name: alias for alias, name in stage.fleet.names.items()}
+    zone_key = context.label_key(ZONE)
+    aliases = {name: alias for alias, name in context.node_set.names.items()}
     nodes = [
         {
             "name": name_of(node),
@@ -54,28 +54,30 @@ def evidence_of(stage: Stage, world: World | None = None) -> Json:
                 key: value for key, value in (dig(node, "status", "allocatable") or {}).items() if is_device(key)
             },
         }
-        for node in stage.nodes()[:_MOST_RECORDED]
+        for node in context.nodes()[:_MOST_RECORDED]
     ]
     causes: dict[str, list[str]] = {}
     pods = []
-    for pod in sorted(stage.ledger.pods(), key=lambda each: (bool(node_of(each)), name_of(each)))[:_MOST_RECORDED]:
+    for pod in sorted(context.pod_history.pods(), key=lambda each: (bool(node_of(each)), name_of(each)))[
+        :_MOST_RECORDED
+    ]:
         state = {"unschedulable": "pending"}.get(state_of(pod), state_of(pod))
         pods.append({"name": name_of(pod), "state": state, "node": node_of(pod), "causes": []})
         if world and is_active(pod) and not node_of(pod):
             siblings = controller_of(pod)["uid"] if controller_of(pod).get("kind") == "ReplicaSet" else uid_of(pod)
-            pods[-1]["causes"] = causes[siblings] = causes.get(siblings) or _account(stage, pod, world)
-    return dict(stage.as_written({"nodes": nodes, "pods": pods}))
+            pods[-1]["causes"] = causes[siblings] = causes.get(siblings) or _account(context, pod, world)
+    return dict(context.as_written({"nodes": nodes, "pods": pods}))
 
 
-def _account(stage: Stage, pod: Json, world: World) -> list[str]:
+def _account(context: ScenarioContext, pod: Json, world: World) -> list[str]:
     # Translated first, so that near misses are looked for among the author's own keys.
-    written = World(**{field: stage.as_written(getattr(world, field)) for field in World.__dataclass_fields__})
-    return account_of(stage.as_written(pod), written)
+    written = World(**{field: context.as_written(getattr(world, field)) for field in World.__dataclass_fields__})
+    return explain_pod(context.as_written(pod), written)
 
 
-def overlooked(stage: Stage, expect: Expect, world: World) -> str:
+def overlooked(context: ScenarioContext, expect: Expect, world: World) -> str:
     """Names the scheduler plugin that should have stopped a pod which was placed against a stated cause."""
-    for pod in Selection(stage, str(expect.pods), expect.namespace).pods()[:_MOST_ROWS] if expect.because else []:
+    for pod in Selection(context, str(expect.pods), expect.namespace).pods()[:_MOST_ROWS] if expect.because else []:
         if node := world.node_named.get(node_of(pod)):
             others = dataclasses.replace(world, pods=[each for each in world.pods if uid_of(each) != uid_of(pod)])
             for obstacle in Fit(pod, others).obstacles(node):
@@ -85,17 +87,17 @@ def overlooked(stage: Stage, expect: Expect, world: World) -> str:
     return ""
 
 
-def failure_text(stage: Stage, failure: Failure, place: str, evidence: Json) -> str:
+def failure_text(context: ScenarioContext, failure: Failure, place: str, evidence: Json) -> str:
     waited = f" (after waiting {failure.timed_out_after:g}s)" if failure.timed_out_after else ""
     lines = [
-        f"Claim:    {stage.scenario.file.claim}",
+        f"Claim:    {context.scenario.file.claim}",
         f"Step:     {place}",
-        f"Expected: {stage.as_written(failure.expected)}",
-        f"Seen:     {stage.as_written(failure.seen)}{waited}",
+        f"Expected: {context.as_written(failure.expected)}",
+        f"Seen:     {context.as_written(failure.seen)}{waited}",
     ]
     pods, nodes = evidence["pods"], evidence["nodes"]
     lines += _table(["POD", "STATE", "NODE"], [[pod["name"], pod["state"], pod["node"] or "-"] for pod in pods])
-    source = "SIMULATED NODE" if stage.are_nodes_simulated else "REAL NODE"
+    source = "SIMULATED NODE" if context.are_nodes_simulated else "REAL NODE"
     lines += _table([source, "ZONE", "TAINTS", "DEVICES"], list(map(_node_row, nodes)))
     told: dict[tuple[str, ...], list[str]] = {}
     for pod in pods:
@@ -105,7 +107,7 @@ def failure_text(stage: Stage, failure: Failure, place: str, evidence: Json) -> 
         alike = f" (and {len(names) - 1} like it)" if len(names) > 1 else ""
         lines += ["", f"Why {names[0]}{alike} has no node:", *(f"  {line}" for line in causes)]
     with contextlib.suppress(NoVerdictError):
-        if said := [stage.as_written(line) for support in stage.supports for line in support.explain(stage)]:
+        if said := [context.as_written(line) for support in context.supports for line in support.explain(context)]:
             lines += ["", *said[:_MOST_ROWS]]
     return "\n".join(lines)
 

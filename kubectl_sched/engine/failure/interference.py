@@ -2,7 +2,7 @@
 
 from kubectl_sched.diagnosis.fit.node import Fit
 from kubectl_sched.diagnosis.world import World
-from kubectl_sched.engine.context import Stage
+from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.nodes.node_matcher import is_ordinary
 from kubectl_sched.outcomes import Disturbed, NeedsSimulation, Skip
 from kubectl_sched.rules.objects import annotations_of, mapping, name_of
@@ -14,14 +14,14 @@ from kubectl_sched.scenario.runs_on import pod_specs
 _RESOURCE_WORDS = ("qosClass", "resources", "containers")
 
 
-def check_interference(stage: Stage, step: Step, world: World) -> None:
+def check_interference(context: ScenarioContext, step: Step, world: World) -> None:
     """Called on a failure. Raises if the failure says nothing about the claim."""
-    if not stage.run.among_tenants:
+    if not context.run.among_tenants:
         return
     stated = step.expect.because if step.expect else []
     shortages = [
         (pod, node, obstacle.cause.removeprefix(INSUFFICIENT), obstacle.text)
-        for pod in stage.ledger.pods()
+        for pod in context.pod_history.pods()
         if state_of(pod) == "unschedulable"
         for fit in [Fit(pod, world)]
         for node in world.nodes
@@ -29,11 +29,11 @@ def check_interference(stage: Stage, step: Step, world: World) -> None:
         if obstacle.cause.startswith(INSUFFICIENT)
     ]
     about_resources = step.expect is not None and any(word in str(step.expect.match) for word in _RESOURCE_WORDS)
-    if (shortages or about_resources) and (mutation := _mutation(stage)):
+    if (shortages or about_resources) and (mutation := _mutation(context)):
         raise Skip(f"its outcome depends on its pods' resources, and {mutation}")
-    if stage.simulated and stage.simulated.make_room_for_strangers():
+    if context.simulated and context.simulated.make_room_for_foreign_pods():
         raise Disturbed("someone else's pod, which tolerates every taint, took room on the scenario's simulated nodes")
-    if stage.fleet.simulated or stage.provisioned:
+    if context.node_set.simulated or context.provisioned:
         return
     for pod, node, resource, text in shortages:
         if INSUFFICIENT + resource not in stated and not is_device(resource) and is_ordinary(requests_of(pod["spec"])):
@@ -41,10 +41,10 @@ def check_interference(stage: Stage, step: Step, world: World) -> None:
             raise NeedsSimulation(reason, circumstance="full")
 
 
-def _mutation(stage: Stage) -> str:
-    written = {each.get("name") for spec in pod_specs(stage.scenario) for each in containers_of(spec)}
-    own_limits = any(each["kind"] == "LimitRange" for each in stage.scenario.created)
-    for pod in stage.ledger.pods():
+def _mutation(context: ScenarioContext) -> str:
+    written = {each.get("name") for spec in pod_specs(context.scenario) for each in containers_of(spec)}
+    own_limits = any(each["kind"] == "LimitRange" for each in context.scenario.created)
+    for pod in context.pod_history.pods():
         if added := [each["name"] for each in containers_of(mapping(pod, "spec")) if each["name"] not in written]:
             return f"admission injected the container {added[0]} into them"
         if not own_limits and (said := annotations_of(pod).get("kubernetes.io/limit-ranger")):

@@ -7,18 +7,18 @@ run's, covers all the nodes that share a label. It has a node to itself, with ro
 from pathlib import Path
 
 from kubectl_sched.documents import Document
-from kubectl_sched.engine.context import Stage, new_suffix
+from kubectl_sched.engine.context import ScenarioContext, new_suffix
 from kubectl_sched.engine.isolation.tenants import has_karpenter
-from kubectl_sched.engine.probes import briefly, judged, probe_pod
+from kubectl_sched.engine.probes import judged, probe_pod, temporary_pod
 from kubectl_sched.engine.setup import set_up
 from kubectl_sched.engine.teardown import tear_down
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import ApiError
 from kubectl_sched.nodes import marks
-from kubectl_sched.nodes.node_set import Fleet
+from kubectl_sched.nodes.node_set import NodeSet
 from kubectl_sched.outcomes import Failure
 from kubectl_sched.rules.selectors import REQUIRED
-from kubectl_sched.run.context import Run
+from kubectl_sched.run.context import RunContext
 from kubectl_sched.scenario.format.file import NodeGroup, Scenario, ScenarioFile
 
 _REPELS_OTHERS = {
@@ -33,7 +33,7 @@ _GUARD = {
 }
 
 
-def is_guarded(run: Run) -> bool:
+def is_guarded(run: RunContext) -> bool:
     """Places the guard if the run has none yet. It stays until the sweep at the end of the run."""
     if has_karpenter(run):
         return False
@@ -41,29 +41,29 @@ def is_guarded(run: Run) -> bool:
         return bool(run.shared("guard", lambda: _place_guard(run)))
 
 
-def _place_guard(run: Run) -> bool:
+def _place_guard(run: RunContext) -> bool:
     """False if admission refuses it, as LimitPodHardAntiAffinityTopology does."""
     file = ScenarioFile.model_construct(claim="", nodes={"guard": NodeGroup(capacity={"pods": "0"})}, steps=[])
     scenario, suffix = Scenario(Path("guard"), file, Document("guard", {"steps": []})), new_suffix()
-    stage = Stage(run, scenario, Fleet.to_simulate(scenario, suffix, among_tenants=True), suffix)
+    context = ScenarioContext(run, scenario, NodeSet.to_simulate(scenario, suffix, among_tenants=True), suffix)
     is_placed = False
     try:
-        set_up(stage)
-        is_placed = _create_guard(stage)
+        set_up(context)
+        is_placed = _create_guard(context)
     except Failure as failure:
         raise NoVerdictError(f"the guard of the simulated nodes was not placed: {failure}") from None
     finally:
         if not is_placed:
-            tear_down(stage, keep=False)
+            tear_down(context, keep=False)
     return is_placed
 
 
-def _create_guard(stage: Stage) -> bool:
+def _create_guard(context: ScenarioContext) -> bool:
     try:
-        stage.client.create(probe_pod(stage, "guard", _GUARD))
+        context.client.create(probe_pod(context, "guard", _GUARD))
     except ApiError:
         return False
     # The scheduler reads pods in order, so its verdict on a later one shows that it knows the guard.
-    with briefly(stage, probe_pod(stage, "sentinel", {})) as sentinel:
-        judged(stage, sentinel)
+    with temporary_pod(context, probe_pod(context, "sentinel", {})) as sentinel:
+        judged(context, sentinel)
     return True

@@ -11,7 +11,7 @@ from kubectl_sched.rules.objects import Json, controller_of, dig, entries, holds
 from kubectl_sched.rules.pods import is_active, node_of
 from kubectl_sched.rules.selectors import accepts_node
 from kubectl_sched.rules.taints import untolerated
-from kubectl_sched.run.context import Run
+from kubectl_sched.run.context import RunContext
 from kubectl_sched.scenario.format.file import Scenario
 from kubectl_sched.scenario.format.versions import in_range
 from kubectl_sched.scenario.runs_on import nodes_made_unready
@@ -21,12 +21,12 @@ SEARCHED_KINDS = (kinds.POD, kinds.JOB, kinds.BY_WORD["cronjob"], kinds.DEPLOYME
 _TAINT = {"key": marks.SCENARIO, "effect": "NoSchedule"}
 
 
-def has_karpenter(run: Run) -> bool:
+def has_karpenter(run: RunContext) -> bool:
     """Karpenter would launch no node for a pod that the guard repels, since it knows no other value of its label."""
     return bool(run.shared("karpenter-served", lambda: NODE_POOL.group in run.client.preferred_versions()))
 
 
-def require_autoscaler_unharmed(run: Run, scenario: Scenario) -> None:
+def require_autoscaler_unharmed(run: RunContext, scenario: Scenario) -> None:
     """A node that turns unready has a provider ID, so that no cloud controller deletes it. Other nodes have none."""
     if not nodes_made_unready(scenario) or not (found := installation_of(run, "autoscaler")):
         return
@@ -37,7 +37,7 @@ def require_autoscaler_unharmed(run: Run, scenario: Scenario) -> None:
         )
 
 
-def warnings_without_guard(run: Run) -> list[str]:
+def warnings_without_guard(run: RunContext) -> list[str]:
     """Raises Skip if someone's work would be lost on a simulated node, and warns of what would only be delayed."""
     exposed: dict[str, bool] = run.shared("exposed-workloads", lambda: _exposed_workloads(run.client))
     remedy = "A nodeSelector on kubernetes.io/os keeps a pod off simulated nodes"

@@ -4,9 +4,9 @@ import math
 import secrets
 
 from kubectl_sched.diagnosis.scheduler_message import reasons_in
-from kubectl_sched.engine.context import Stage
+from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.judging.pod_selection import workloads_of
-from kubectl_sched.engine.probes import briefly, judged, probe_pod
+from kubectl_sched.engine.probes import judged, probe_pod, temporary_pod
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.simulated import SimulatedNodes, node_object
@@ -22,28 +22,28 @@ _NEVER_FREE = "kubectl-sched.example/barrier"
 _TAINT_QUEUE_SECONDS = 40.0
 
 
-def catch_up(stage: Stage) -> None:
+def catch_up(context: ScenarioContext) -> None:
     """Returns once the controllers and the scheduler have seen the scenario's nodes as they are now."""
-    nodes = stage.simulated
-    if nodes is None or stage.barriers.get("scheduler") == _scheduling_state(stage):
+    nodes = context.simulated
+    if nodes is None or context.barriers.get("scheduler") == _scheduling_state(context):
         return
-    slow = stage.run.among_tenants and not all(holds(node, "Ready") for node in nodes.present())
-    stage.waiter.until(lambda: _require_mirrored(nodes), extra=_TAINT_QUEUE_SECONDS if slow else 0.0)
-    state = _scheduling_state(stage)
+    slow = context.run.among_tenants and not all(holds(node, "Ready") for node in nodes.present())
+    context.waiter.until(lambda: _require_mirrored(nodes), extra=_TAINT_QUEUE_SECONDS if slow else 0.0)
+    state = _scheduling_state(context)
     if present := nodes.present():
-        _pass_scheduler(stage, nodes, name_of(present[0]))
-        while stage.run.among_tenants and nodes.make_room_for_strangers():
-            state = _scheduling_state(stage)
-            _pass_scheduler(stage, nodes, name_of(present[0]))
-    for daemon_set in (each for each in workloads_of(stage) if each["kind"] == "DaemonSet"):
+        _pass_scheduler(context, nodes, name_of(present[0]))
+        while context.run.among_tenants and nodes.make_room_for_foreign_pods():
+            state = _scheduling_state(context)
+            _pass_scheduler(context, nodes, name_of(present[0]))
+    for daemon_set in (each for each in workloads_of(context) if each["kind"] == "DaemonSet"):
         # A new generation makes the controller say when it has looked at the nodes again.
         daemon_set["spec"]["revisionHistoryLimit"] += 1
-        stage.client.patch(daemon_set, {"spec": {"revisionHistoryLimit": daemon_set["spec"]["revisionHistoryLimit"]}})
-    stage.barriers["scheduler"] = state
-    stage.waiter.notice_change()
+        context.client.patch(daemon_set, {"spec": {"revisionHistoryLimit": daemon_set["spec"]["revisionHistoryLimit"]}})
+    context.barriers["scheduler"] = state
+    context.waiter.notice_change()
 
 
-def _scheduling_state(stage: Stage) -> list[object]:
+def _scheduling_state(context: ScenarioContext) -> list[object]:
     return [
         (
             uid_of(node),
@@ -53,7 +53,7 @@ def _scheduling_state(stage: Stage) -> list[object]:
             dig(node, "status", "images"),
             mirrors_conditions(node),
         )
-        for node in stage.nodes()
+        for node in context.nodes()
     ]
 
 
@@ -83,58 +83,58 @@ def nodes_selected(sentinel: Json) -> int:
     return max((reason.nodes or 0 for reason in reasons if reason.is_shortage), default=0)
 
 
-def _pass_scheduler(stage: Stage, nodes: SimulatedNodes, name: str) -> None:
+def _pass_scheduler(context: ScenarioContext, nodes: SimulatedNodes, name: str) -> None:
     token = secrets.token_hex(4)
-    nodes.patch(name, {"metadata": {"labels": {stage.fleet.key(marks.BARRIER): token}}})
+    nodes.patch(name, {"metadata": {"labels": {context.node_set.key(marks.BARRIER): token}}})
 
     def look() -> None:
-        with briefly(stage, probe_pod(stage, "sentinel", sentinel_spec(token))) as sentinel:
-            verdict = judged(stage, sentinel)
+        with temporary_pod(context, probe_pod(context, "sentinel", sentinel_spec(token))) as sentinel:
+            verdict = judged(context, sentinel)
         selected = nodes_selected(verdict)
         if not node_of(verdict) and not selected:
             raise NotYet("the scheduler to see the scenario's nodes", scheduler_message(verdict))
-        ranks_pods = any(each["kind"] == "PriorityClass" for each in stage.scenario.created)
-        if selected > 1 and ranks_pods and stage.run.among_tenants:
+        ranks_pods = any(each["kind"] == "PriorityClass" for each in context.scenario.created)
+        if selected > 1 and ranks_pods and context.run.among_tenants:
             raise NoVerdictError("this scheduler ignores node affinity, so a pod with a priority could preempt others'")
 
-    stage.waiter.until(look)
+    context.waiter.until(look)
 
 
-def await_solitude(stage: Stage) -> None:
+def wait_for_empty_cluster(context: ScenarioContext) -> None:
     """For a scenario that runs alone, before it has nodes: the scheduler has forgotten every other scenario's."""
 
     def look() -> None:
-        with briefly(stage, probe_pod(stage, "sentinel", {})) as sentinel:
-            message = scheduler_message(judged(stage, sentinel))
+        with temporary_pod(context, probe_pod(context, "sentinel", {})) as sentinel:
+            message = scheduler_message(judged(context, sentinel))
         if not any(reason.cause == "no-node" for reason in reasons_in(message)):
             raise NotYet("the scheduler to see an empty cluster", message)
 
-    stage.waiter.until(look)
+    context.waiter.until(look)
 
 
-def eviction_state(stage: Stage) -> list[object]:
-    return [(uid_of(node), evicting(node)) for node in stage.nodes()]
+def eviction_state(context: ScenarioContext) -> list[object]:
+    return [(uid_of(node), evicting(node)) for node in context.nodes()]
 
 
-def outlast_evictions(stage: Stage, seconds: float) -> None:
+def outlast_evictions(context: ScenarioContext, seconds: float) -> None:
     """Returns once a sentinel that tolerates a NoExecute taint for that long has been evicted."""
-    tainted = next(filter(evicting, stage.nodes()), None) or _tainted_helper(stage)
+    tainted = next(filter(evicting, context.nodes()), None) or _tainted_helper(context)
     toleration = {"operator": "Exists", "effect": "NoExecute", "tolerationSeconds": math.ceil(seconds)}
     spec = {"nodeName": name_of(tainted), "tolerations": [toleration]}
-    with briefly(stage, probe_pod(stage, "sentinel", spec)) as sentinel:
+    with temporary_pod(context, probe_pod(context, "sentinel", spec)) as sentinel:
 
         def look() -> None:
-            if not ((entry := stage.ledger.entry(sentinel)) and entry.was_evicted):
+            if not ((entry := context.pod_history.entry(sentinel)) and entry.was_evicted):
                 seen = "it stayed (the controller-manager's taint-eviction controller seems absent)"
                 raise NotYet("a sentinel on a NoExecute-tainted node to be evicted", seen)
 
-        stage.waiter.until(look, extra=seconds)
-    if name_of(tainted) not in stage.fleet.names.values():
-        stage.client.delete(tainted)
+        context.waiter.until(look, extra=seconds)
+    if name_of(tainted) not in context.node_set.names.values():
+        context.client.delete(tainted)
 
 
-def _tainted_helper(stage: Stage) -> Json:
+def _tainted_helper(context: ScenarioContext) -> Json:
     """A node beside the scenario's own, whose taints must not change."""
-    taint = {"key": marks.BARRIER, "value": stage.suffix, "effect": "NoExecute"}
-    node = node_object(f"sentinel-{secrets.token_hex(2)}-{stage.suffix}", {}, [taint], {"pods": "0"})
-    return stage.create(kinds.NODE, node["metadata"], spec=node["spec"], status=node["status"])
+    taint = {"key": marks.BARRIER, "value": context.suffix, "effect": "NoExecute"}
+    node = node_object(f"sentinel-{secrets.token_hex(2)}-{context.suffix}", {}, [taint], {"pods": "0"})
+    return context.create(kinds.NODE, node["metadata"], spec=node["spec"], status=node["status"])

@@ -3,9 +3,9 @@
 from functools import cache, partial
 
 from kubectl_sched.diagnosis.budgets import is_unworkable
-from kubectl_sched.engine.context import Stage
+from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.judging.pod_selection import pods_of, workloads_of
-from kubectl_sched.engine.judging.settle import Unsettled, require_stage_settled
+from kubectl_sched.engine.judging.settle import Unsettled, require_scenario_settled
 from kubectl_sched.observe.eviction import Eviction, request_eviction
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import (
@@ -25,8 +25,8 @@ from kubectl_sched.rules.selectors import selects
 _NO_CONTROLLER = "the controller-manager's disruption controller seems absent"
 
 
-def require_budgets_agree(stage: Stage, budgets: list[Json]) -> None:
-    pods_in = cache(partial(stage.client.list_all, kinds.POD))
+def require_budgets_agree(context: ScenarioContext, budgets: list[Json]) -> None:
+    pods_in = cache(partial(context.client.list_all, kinds.POD))
     for budget in budgets:
         name, status = name_of(budget), mapping(budget, "status")
         if is_unworkable(budget) and not _is_clone_error(budget):
@@ -36,7 +36,7 @@ def require_budgets_agree(stage: Stage, budgets: list[Json]) -> None:
         pods = pods_in(namespace_of(budget))
         covered = [pod for pod in pods if selects(dig(budget, "spec", "selector"), labels_of(pod))]
         healthy = sum(map(is_healthy, covered))
-        desired = sum(dig(each, "spec", "replicas") or 0 for each in workloads_of(stage) if pods_of(each, covered))
+        desired = sum(dig(each, "spec", "replicas") or 0 for each in workloads_of(context) if pods_of(each, covered))
         by_scale = not isinstance(dig(budget, "spec", "minAvailable"), int)
         expected = desired if by_scale else len(covered)
         if (status.get("currentHealthy"), status.get("expectedPods")) != (healthy, expected):
@@ -52,20 +52,20 @@ def _is_clone_error(budget: Json) -> bool:
     return "clone-" in condition(budget, "DisruptionAllowed").get("message", "")
 
 
-def require_evictable_state(stage: Stage) -> None:
+def require_evictable_state(context: ScenarioContext) -> None:
     """Pods and budgets are at rest, so that the Eviction API's answer is the budget's last word."""
-    require_stage_settled(stage)
-    for pod in stage.ledger.pods():
-        if state_of(pod) == "running" and not is_healthy(pod) and not stage.is_held(pod):
+    require_scenario_settled(context)
+    for pod in context.pod_history.pods():
+        if state_of(pod) == "running" and not is_healthy(pod) and not context.is_held(pod):
             raise Unsettled(f"pod {name_of(pod)} is not Ready yet")
-    require_budgets_agree(stage, stage.client.list_all(kinds.BUDGET, stage.namespace))
+    require_budgets_agree(context, context.client.list_all(kinds.BUDGET, context.namespace))
 
 
-def try_eviction(stage: Stage, pod: Json) -> Eviction:
+def try_eviction(context: ScenarioContext, pod: Json) -> Eviction:
     """Raises for a refusal that is not a budget's, which says nothing about the claim."""
-    eviction = request_eviction(stage.client, pod)
+    eviction = request_eviction(context.client, pod)
     if not (refusal := eviction.refusal):
-        stage.removed_pods.add(uid_of(pod))
+        context.removed_pods.add(uid_of(pod))
     elif not refusal.is_budget_refusal and "PodDisruptionBudget" not in refusal.message:
         raise refusal
     return eviction

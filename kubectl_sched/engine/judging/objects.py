@@ -2,12 +2,12 @@
 
 import time
 
-from kubectl_sched.engine.context import Stage
+from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.judging import barriers
 from kubectl_sched.engine.judging.budgets import require_budgets_agree
 from kubectl_sched.engine.judging.events import missing_event
 from kubectl_sched.engine.judging.lookup import kind_called, object_name
-from kubectl_sched.engine.judging.settle import Unsettled, require_stage_settled
+from kubectl_sched.engine.judging.settle import Unsettled, require_scenario_settled
 from kubectl_sched.nodes import marks
 from kubectl_sched.observe.rollouts import NO_CONTROLLER
 from kubectl_sched.outcomes import Failure, NotYet
@@ -21,14 +21,14 @@ _OBSERVING = (kinds.DEPLOYMENT, kinds.REPLICA_SET, kinds.STATEFUL_SET, kinds.DAE
 
 
 class _ApiJudge:
-    def __init__(self, stage: Stage, expect: Expect) -> None:
-        self._stage, self._expect = stage, expect
+    def __init__(self, context: ScenarioContext, expect: Expect) -> None:
+        self._context, self._expect = context, expect
         self.expected = f"{expect.api} {'not to' if expect.absent else 'to'} be served"
         self.last_wrong = 0.0
 
     def look(self) -> None:
         expect = self._expect
-        served = [kind.name for kind in self._stage.client.served(str(expect.api), afresh=True)]
+        served = [kind.name for kind in self._context.client.served(str(expect.api), afresh=True)]
         if bool(served) == expect.absent:
             expected = self.expected
         elif missing := [kind for kind in expect.kinds if kind not in served]:
@@ -42,10 +42,10 @@ class _ApiJudge:
         raise NotYet(expected, seen, final=not expect.not_before)
 
 
-def expect_object(stage: Stage, expect: Expect) -> None:
-    judge = _ApiJudge(stage, expect) if expect.api else _Judge(stage, expect)
-    stage.waiter.until(judge.look, extra=expect.not_before or 0.0)
-    if expect.not_before and (elapsed := judge.last_wrong - stage.changed_at) < expect.not_before:
+def expect_object(context: ScenarioContext, expect: Expect) -> None:
+    judge = _ApiJudge(context, expect) if expect.api else _Judge(context, expect)
+    context.waiter.until(judge.look, extra=expect.not_before or 0.0)
+    if expect.not_before and (elapsed := judge.last_wrong - context.changed_at) < expect.not_before:
         raise Failure(f"{judge.expected}, not before {expect.not_before:g}s", f"it after {max(elapsed, 0.0):.1f}s")
     if expect.lasting:
         end = time.monotonic() + expect.lasting
@@ -58,23 +58,23 @@ def expect_object(stage: Stage, expect: Expect) -> None:
             if time.monotonic() < end:
                 raise NotYet(judge.expected, "it so far")
 
-        stage.waiter.until(still_so, extra=expect.lasting)
+        context.waiter.until(still_so, extra=expect.lasting)
 
 
 class _Judge:
-    def __init__(self, stage: Stage, expect: Expect) -> None:
+    def __init__(self, context: ScenarioContext, expect: Expect) -> None:
         assert expect.object
-        self._stage, self._expect = stage, expect
+        self._context, self._expect = context, expect
         self._reference = parse_reference(expect.object)
-        self._kind = kind_called(stage, self._reference.kind)
-        self._namespace = stage.fill_in(expect.namespace or "${namespace}") if self._kind.namespaced else ""
-        self._pattern = stage.as_written(stage.fill_in(expect.match))
+        self._kind = kind_called(context, self._reference.kind)
+        self._namespace = context.fill_in(expect.namespace or "${namespace}") if self._kind.namespaced else ""
+        self._pattern = context.as_written(context.fill_in(expect.match))
         how_many = "" if expect.count is None else f"{expect.count} of "
         self.expected = f"{how_many}{expect.object} " + ("to be gone" if expect.absent else "to match")
         self.last_wrong = 0.0
 
     def look(self) -> None:
-        barriers.catch_up(self._stage)
+        barriers.catch_up(self._context)
         try:
             wrong = self._of_one() if self._reference.name else self._of_many()
         except Unsettled as moving:
@@ -82,18 +82,18 @@ class _Judge:
         if wrong:
             self.last_wrong = time.monotonic()
             # A budget that agrees with the pods has nothing left to work out.
-            final = self._kind is kinds.BUDGET and self._stage.is_quiet and not self._expect.event
+            final = self._kind is kinds.BUDGET and self._context.is_quiet and not self._expect.event
             raise NotYet(self.expected, wrong, final=final)
 
     def _of_one(self) -> str:
-        stage, kind = self._stage, self._kind
+        context, kind = self._context, self._kind
         if kind is kinds.BUDGET:
-            require_stage_settled(stage)
-        elif kind is kinds.NODE and stage.kubelet:
-            require_stage_settled(stage)
-            if not stage.kubelet.is_idle:
+            require_scenario_settled(context)
+        elif kind is kinds.NODE and context.kubelet:
+            require_scenario_settled(context)
+            if not context.kubelet.is_idle:
                 raise Unsettled("the simulated kubelet is still at work")
-        obj = stage.client.find(kind, object_name(stage, kind, self._reference.name), self._namespace)
+        obj = context.client.find(kind, object_name(context, kind, self._reference.name), self._namespace)
         if self._expect.absent:
             return "it still exists" if obj else "" if self._once_existed() else "it never existed"
         if obj is None:
@@ -101,28 +101,28 @@ class _Judge:
         if kind in _OBSERVING and "status" in self._pattern and not is_observed(obj):
             raise Unsettled(f"no controller has observed it ({NO_CONTROLLER})")
         if kind is kinds.BUDGET:
-            require_budgets_agree(stage, [obj])
-        return "; ".join(self._mismatches(obj)) or missing_event(stage, self._expect.event, [obj])
+            require_budgets_agree(context, [obj])
+        return "; ".join(self._mismatches(obj)) or missing_event(context, self._expect.event, [obj])
 
     def _once_existed(self) -> bool:
-        stage, reference = self._stage, self._reference
+        context, reference = self._context, self._reference
         if self._kind is kinds.POD:
-            return any(name_of(entry.pod) == reference.name for entry in stage.ledger.entries())
-        name = object_name(stage, self._kind, reference.name)
-        created = any((each["kind"], name_of(each)) == (self._kind.name, name) for each in stage.attempted)
-        return created or name in stage.fleet.names.values()
+            return any(name_of(entry.pod) == reference.name for entry in context.pod_history.entries())
+        name = object_name(context, self._kind, reference.name)
+        created = any((each["kind"], name_of(each)) == (self._kind.name, name) for each in context.attempted)
+        return created or name in context.node_set.names.values()
 
     def _of_many(self) -> str:
-        stage = self._stage
-        require_stage_settled(stage)
-        own = "" if self._kind.namespaced else f"{marks.SCENARIO}={stage.suffix}"
-        objects = stage.client.list_all(self._kind, self._namespace, labels=own)
+        context = self._context
+        require_scenario_settled(context)
+        own = "" if self._kind.namespaced else f"{marks.SCENARIO}={context.suffix}"
+        objects = context.client.list_all(self._kind, self._namespace, labels=own)
         differences = {name_of(obj): self._mismatches(obj) for obj in objects}
         matching = [obj for obj in objects if not differences[name_of(obj)]]
         if len(matching) != self._expect.count:
             example = next((f"; {name}: {found[0]}" for name, found in differences.items() if found), "")
             return f"{len(matching)} of {len(objects)} matching{example}"
-        return missing_event(stage, self._expect.event, matching)
+        return missing_event(context, self._expect.event, matching)
 
     def _mismatches(self, obj: Json) -> list[str]:
-        return mismatches(self._pattern, self._stage.as_written(obj)) if self._pattern else []
+        return mismatches(self._pattern, self._context.as_written(obj)) if self._pattern else []

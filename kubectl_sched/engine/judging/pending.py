@@ -9,9 +9,9 @@ import secrets
 import time
 
 from kubectl_sched.diagnosis.scheduler_message import Reason, reasons_in, unexplained
-from kubectl_sched.engine.context import Stage
+from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.judging.settle import Unsettled
-from kubectl_sched.engine.probes import briefly, judged, probe_pod
+from kubectl_sched.engine.probes import judged, probe_pod, temporary_pod
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.fence import fence
 from kubectl_sched.rules.objects import Json, annotations_of, controller_of, entries, labels_of, name_of, uid_of
@@ -25,8 +25,8 @@ _FIRST_BACKOFF, _LONGEST_BACKOFF = 2.0, 11.0
 
 
 class PendingJudge:
-    def __init__(self, stage: Stage) -> None:
-        self._stage = stage
+    def __init__(self, context: ScenarioContext) -> None:
+        self._context = context
         self._messages: dict[str, str] = {}
         self._asked = (-1, 0.0)
 
@@ -34,8 +34,8 @@ class PendingJudge:
         """What the scheduler says now about each kind of pod among these. Raises if one would be placed."""
         changes, when = self._asked
         fresh_for = _FRESH_FOR if all(self._messages.values()) else _LONGEST_BACKOFF
-        if changes != self._stage.waiter.changes or time.monotonic() - when > fresh_for:
-            self._messages, self._asked = {}, (self._stage.waiter.changes, time.monotonic())
+        if changes != self._context.waiter.changes or time.monotonic() - when > fresh_for:
+            self._messages, self._asked = {}, (self._context.waiter.changes, time.monotonic())
         kinds_of_pod = {_likeness(pod): pod for pod in reversed(pending)}
         for key, pod in kinds_of_pod.items():
             if key not in self._messages:
@@ -46,15 +46,15 @@ class PendingJudge:
 
     def may_be_backing_off(self, pending: list[Json]) -> bool:
         """Whether the scheduler may not have tried one of them since the last change. Older pods wait longer."""
-        still_for = self._stage.waiter.still_for
+        still_for = self._context.waiter.still_for
         last_change = time.monotonic() - still_for
-        known = filter(None, map(self._stage.ledger.entry, pending))
+        known = filter(None, map(self._context.pod_history.entry, pending))
         return any(still_for < min(last_change - each.changed_at + _FIRST_BACKOFF, _LONGEST_BACKOFF) for each in known)
 
     def wrong_causes(self, pending: list[Json], stated: list[str]) -> str:
         seen: set[str | None] = set()
         for pod, message in self.messages(pending):
-            nodes = _nodes_considered(pod, self._stage.nodes())
+            nodes = _nodes_considered(pod, self._context.nodes())
             reasons = self._reasons(pod, message, nodes)
             if gap := unexplained(reasons, stated, nodes):
                 return f"pod {name_of(pod)} {gap}" if gap.startswith("refused") else f"for pod {name_of(pod)}, {gap}"
@@ -67,27 +67,27 @@ class PendingJudge:
             return [Reason(message, None, "gate")]
         if (reasons := reasons_in(message)) or nodes:
             return reasons
-        return [Reason(message, None, "node-affinity" if self._stage.nodes() else "no-node")]
+        return [Reason(message, None, "node-affinity" if self._context.nodes() else "no-node")]
 
     def _ask(self, pod: Json) -> str:
-        stage = self._stage
+        context = self._context
         if state_of(pod) == "gated":
             # A gate is honoured by saying nothing, so a later pod shows that the scheduler has had its turn.
             spec = {"nodeSelector": {marks.BARRIER: "never"}, "schedulerName": pod["spec"]["schedulerName"]}
-            with briefly(stage, probe_pod(stage, "sentinel", spec)) as sentinel:
-                judged(stage, sentinel)
+            with temporary_pod(context, probe_pod(context, "sentinel", spec)) as sentinel:
+                judged(context, sentinel)
             return scheduler_message(pod)
         clone = clone_of(pod)
-        if stage.provisioned:
+        if context.provisioned:
             # So that Karpenter launches nothing for the clone, and the message counts only the scenario's nodes.
-            fence(clone["spec"], map(name_of, stage.nodes()))
-        with briefly(stage, clone, self._before_injection(clone)) as created:
-            verdict = judged(stage, created)
+            fence(clone["spec"], map(name_of, context.nodes()))
+        with temporary_pod(context, clone, self._before_injection(clone)) as created:
+            verdict = judged(context, created)
         return scheduler_message(verdict) if state_of(verdict) == "unschedulable" and not node_of(verdict) else ""
 
     def _before_injection(self, clone: Json) -> Json:
         """A webhook that adds its sidecar again would make the clone invalid."""
-        specs = pod_specs(self._stage.scenario)
+        specs = pod_specs(self._context.scenario)
         written = {each.get("name") for spec in specs for each in containers_of(spec) + entries(spec, "volumes")}
         plain = copy.deepcopy(clone)
         for field in ("containers", "initContainers", "volumes"):

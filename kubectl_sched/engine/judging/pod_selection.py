@@ -1,7 +1,7 @@
 """The pods that a step is about."""
 
-from kubectl_sched.engine.context import Stage
-from kubectl_sched.observe.pod_history import Entry, are_alike, is_probe
+from kubectl_sched.engine.context import ScenarioContext
+from kubectl_sched.observe.pod_history import Entry, are_alike, is_probe_pod
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import (
     TEMPLATE_HASH,
@@ -18,8 +18,8 @@ from kubectl_sched.scenario.format.references import Reference, parse_pods
 _WORKLOAD_KINDS = {kind.name for kind in kinds.WORKLOADS}
 
 
-def workloads_of(stage: Stage) -> list[Json]:
-    return [each.stored for each in stage.applied.values() if each.stored["kind"] in _WORKLOAD_KINDS]
+def workloads_of(context: ScenarioContext) -> list[Json]:
+    return [each.stored for each in context.applied.values() if each.stored["kind"] in _WORKLOAD_KINDS]
 
 
 def belongs_to(pod: Json, kind: str, name: str) -> bool:
@@ -39,9 +39,9 @@ def pods_of(workload: Json, pods: list[Json]) -> list[Json]:
 
 
 class Selection:
-    def __init__(self, stage: Stage, pods: str, namespace: str | None = None) -> None:
-        self.stage, self.text = stage, pods
-        self.namespace: str = stage.fill_in(namespace) if namespace else stage.namespace
+    def __init__(self, context: ScenarioContext, pods: str, namespace: str | None = None) -> None:
+        self.context, self.text = context, pods
+        self.namespace: str = context.fill_in(namespace) if namespace else context.namespace
         self.target = parse_pods(pods)
 
     @property
@@ -49,14 +49,14 @@ class Selection:
         return self.target if isinstance(self.target, Reference) and self.target.kind != "pod" else None
 
     def covers(self, pod: Json) -> bool:
-        if namespace_of(pod) != self.namespace or is_probe(pod):
+        if namespace_of(pod) != self.namespace or is_probe_pod(pod):
             return False
         if isinstance(self.target, Reference):
             return belongs_to(pod, self.target.kind, self.target.name)
         return selects(self.target, labels_of(pod))
 
     def history(self) -> list[Entry]:
-        return [entry for entry in self.stage.ledger.entries() if self.covers(entry.pod)]
+        return [entry for entry in self.context.pod_history.entries() if self.covers(entry.pod)]
 
     def pods(self) -> list[Json]:
         return sorted((entry.pod for entry in self.history() if not entry.gone), key=name_of)
@@ -71,17 +71,17 @@ class Selection:
             name = self.target.name
             return [
                 each
-                for each in workloads_of(self.stage)
+                for each in workloads_of(self.context)
                 if each["kind"] == "StatefulSet" and name.rpartition("-")[0] == name_of(each)
             ]
         pods = self.pods()
         return [
             each
-            for each in workloads_of(self.stage)
+            for each in workloads_of(self.context)
             if namespace_of(each) == self.namespace
             and (selects(self.target, labels_of(mapping(each, "spec", "template"))) or pods_of(each, pods))
         ]
 
     def is_current(self, pods: list[Json]) -> bool:
         """Whether the server itself, asked now, has exactly these pods in this state."""
-        return are_alike(pods, filter(self.covers, self.stage.client.list_all(kinds.POD, self.namespace)))
+        return are_alike(pods, filter(self.covers, self.context.client.list_all(kinds.POD, self.namespace)))

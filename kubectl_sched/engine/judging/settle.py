@@ -1,11 +1,11 @@
 """Only a settled workload is judged. These say what is still moving."""
 
-from kubectl_sched.diagnosis.fit.volumes import claim_names
-from kubectl_sched.engine.context import Stage
+from kubectl_sched.diagnosis.fit.volumes import pvc_names
+from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.judging.pod_selection import Selection, pods_of, workloads_of
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import is_passing_refusal
-from kubectl_sched.observe.rollouts import unfinished_business
+from kubectl_sched.observe.rollouts import unfinished_work
 from kubectl_sched.outcomes import Skip
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, dig, entries, holds, is_terminating, name_of, namespace_of, reference_to
@@ -23,43 +23,43 @@ class Unsettled(Exception):
 
 
 def require_settled(selection: Selection, pods: list[Json], *, nominated_rests: bool = False) -> None:
-    stage = selection.stage
+    context = selection.context
     for pod in pods:
-        _require_resting(stage, pod, nominated_rests)
+        _require_resting(context, pod, nominated_rests)
     workloads = selection.workloads()
     for workload in workloads:
-        _require_complete(stage, workload)
+        _require_complete(context, workload)
     if not workloads and not selection.history():
-        never = not any(reference == selection.text for reference, _ in stage.applied)
-        raise Unsettled(f"no pod is {selection.text}, and none ever was", final=never and stage.is_quiet)
+        never = not any(reference == selection.text for reference, _ in context.applied)
+        raise Unsettled(f"no pod is {selection.text}, and none ever was", final=never and context.is_quiet)
 
 
-def require_stage_settled(stage: Stage) -> None:
+def require_scenario_settled(context: ScenarioContext) -> None:
     """Nothing else in the scenario is about to take or free a place."""
-    state = (stage.waiter.changes, stage.changed_at)
-    if stage.barriers.get("stage") == state:
+    state = (context.waiter.changes, context.changed_at)
+    if context.barriers.get("stage") == state:
         return
-    for pod in stage.ledger.pods():
-        if is_terminating(pod) and not stage.is_held(pod):
+    for pod in context.pod_history.pods():
+        if is_terminating(pod) and not context.is_held(pod):
             raise Unsettled(f"pod {name_of(pod)} is still terminating")
-        served = dig(pod, "spec", "schedulerName") == "default-scheduler" and not claim_names(pod)
+        served = dig(pod, "spec", "schedulerName") == "default-scheduler" and not pvc_names(pod)
         if served or state_of(pod) != "unjudged":
-            _require_resting(stage, pod, nominated_rests=True)
-    for workload in workloads_of(stage):
-        _require_complete(stage, workload, refusal_rests=True)
-    stage.barriers["stage"] = state
+            _require_resting(context, pod, nominated_rests=True)
+    for workload in workloads_of(context):
+        _require_complete(context, workload, refusal_rests=True)
+    context.barriers["stage"] = state
 
 
-def _require_resting(stage: Stage, pod: Json, nominated_rests: bool) -> None:
+def _require_resting(context: ScenarioContext, pod: Json, nominated_rests: bool) -> None:
     name, state = name_of(pod), state_of(pod)
     if state == "unjudged":
         scheduler = dig(pod, "spec", "schedulerName")
         said = next((each.get("message") for each in entries(pod, "status", "conditions")), None)
-        hint = "it may be waiting for its volume" if claim_names(pod) else f"the scheduler '{scheduler}' seems absent"
+        hint = "it may be waiting for its volume" if pvc_names(pod) else f"the scheduler '{scheduler}' seems absent"
         raise Unsettled(f"no scheduler has judged pod {name} ({said or hint})")
     if state == "nominated" and not nominated_rests:
         raise Unsettled(f"pod {name} is waiting for {pod['status']['nominatedNodeName']}")
-    if state == "starting" and stage.kubelet_runs_on(pod):
+    if state == "starting" and context.kubelet_runs_on(pod):
         waiting = _waiting_state(pod)
         if waiting.get("reason") in _PULL_FAILURES:
             raise NoVerdictError(
@@ -70,8 +70,8 @@ def _require_resting(stage: Stage, pod: Json, nominated_rests: bool) -> None:
             raise NoVerdictError(f"pod {name} cannot start: {waiting.get('message')}")
         why = waiting.get("reason", "no word from its kubelet")
         raise Unsettled(f"pod {name} is bound to {node_of(pod)} but not running ({why})")
-    simulated = stage.kubelet and not dig(pod, "spec", "readinessGates")
-    if state == "running" and simulated and holds(pod, "Ready") == stage.is_held(pod):
+    simulated = context.kubelet and not dig(pod, "spec", "readinessGates")
+    if state == "running" and simulated and holds(pod, "Ready") == context.is_held(pod):
         raise Unsettled(f"the readiness of pod {name} is about to change")
 
 
@@ -81,40 +81,40 @@ def _waiting_state(pod: Json) -> Json:
     return max(states, key=lambda state: state.get("reason") in _PULL_FAILURES, default={})
 
 
-def _require_complete(stage: Stage, known: Json, *, refusal_rests: bool = False) -> None:
-    client, namespace = stage.client, namespace_of(known)
+def _require_complete(context: ScenarioContext, known: Json, *, refusal_rests: bool = False) -> None:
+    client, namespace = context.client, namespace_of(known)
     workload = client.find(client.kind_of(known), name_of(known), namespace)
     if workload is None:
-        if any(pods_of(known, [entry.pod for entry in stage.ledger.entries()])):
+        if any(pods_of(known, [entry.pod for entry in context.pod_history.entries()])):
             return  # It was deleted, and what became of its pods can still be judged.
-        raise Unsettled(f"{reference_to(known)} does not exist", final=stage.is_quiet)
+        raise Unsettled(f"{reference_to(known)} does not exist", final=context.is_quiet)
 
     def is_stuck(pod: Json) -> bool:
-        return state_of(pod) in ("unschedulable", "gated") or stage.is_held(pod)
+        return state_of(pod) in ("unschedulable", "gated") or context.is_held(pod)
 
-    pods = pods_of(workload, stage.ledger.pods())
-    business = unfinished_business(workload, pods, is_stuck, lambda: client.list_all(kinds.REPLICA_SET, namespace))
-    if not business or (refusal_rests and holds(workload, "ReplicaFailure") and _owns_limits(stage)):
+    pods = pods_of(workload, context.pod_history.pods())
+    work = unfinished_work(workload, pods, is_stuck, lambda: client.list_all(kinds.REPLICA_SET, namespace))
+    if not work or (refusal_rests and holds(workload, "ReplicaFailure") and _owns_limits(context)):
         return
-    if refusal := stage.is_quiet and _refusal_of_pods(stage, workload):
-        if stage.run.among_tenants and not _owns_limits(stage):
-            raise refused_by_cluster(stage, f"the pods of {reference_to(workload)}", refusal)
+    if refusal := context.is_quiet and _refusal_of_pods(context, workload):
+        if context.run.among_tenants and not _owns_limits(context):
+            raise refused_by_cluster(context, f"the pods of {reference_to(workload)}", refusal)
         raise Unsettled(f"{reference_to(workload)} cannot create its pods: {refusal}", final=True)
-    raise Unsettled(f"{reference_to(workload)} is not settled: {business}")
+    raise Unsettled(f"{reference_to(workload)} is not settled: {work}")
 
 
-def _owns_limits(stage: Stage) -> bool:
-    return any(reference.startswith(("resourcequota/", "limitrange/")) for reference, _ in stage.applied)
+def _owns_limits(context: ScenarioContext) -> bool:
+    return any(reference.startswith(("resourcequota/", "limitrange/")) for reference, _ in context.applied)
 
 
-def _refusal_of_pods(stage: Stage, workload: Json) -> str:
+def _refusal_of_pods(context: ScenarioContext, workload: Json) -> str:
     """Admission's refusal. A server fault, which the controller will outlast, is not one."""
-    own = [text for text in failed_creations(stage.client, workload) if not is_passing_refusal(text)]
+    own = [text for text in failed_creations(context.client, workload) if not is_passing_refusal(text)]
     lasting = [text for text in own if any(word in text for word in ("is forbidden", "denied", "is invalid"))]
     return lasting[-1] if lasting else ""
 
 
-def refused_by_cluster(stage: Stage, what: str, message: str) -> Exception:
-    if "violates PodSecurity" in message and is_privileged(stage.scenario):
+def refused_by_cluster(context: ScenarioContext, what: str, message: str) -> Exception:
+    if "violates PodSecurity" in message and is_privileged(context.scenario):
         return Skip(f"its pods need more than this cluster's Pod Security level allows: {message}")
     return NoVerdictError(f"the cluster refused {what}: {message}")

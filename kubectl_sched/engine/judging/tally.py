@@ -36,13 +36,13 @@ def expected_of(expect: Expect) -> str:
 
 class Tally:
     def __init__(self, expect: Expect, selection: Selection) -> None:
-        self._expect, self._stage = expect, selection.stage
+        self._expect, self._context = expect, selection.context
         self.history = selection.history()
         self.pods = sorted((entry.pod for entry in self.history if not entry.gone), key=name_of)
         active = list(filter(is_active, self.pods))
         self.placed = list(filter(node_of, active))
         self.pending = list(filter(is_pending, active))
-        baseline = self._stage.baselines.get((selection.text, selection.namespace), set())
+        baseline = self._context.baselines.get((selection.text, selection.namespace), set())
         states = Counter(map(state_of, self.pods))
         self._counts: dict[str, int] = {
             state: states[state] for state in ("running", "nominated", "succeeded", "failed", "terminating")
@@ -82,17 +82,17 @@ class Tally:
                 yield f"leaving in the order {some(names, 12)}" if names else "no pod has left"
 
     def _placement(self) -> Iterator[str]:
-        expect, stage = self._expect, self._stage
+        expect, context = self._expect, self._context
         holders = Counter(map(node_of, self.placed))
-        if outside := sorted(holders.keys() - stage.every_node_name()):
+        if outside := sorted(holders.keys() - context.every_node_name()):
             yield f"pods on {some(outside)}, outside the scenario's nodes"
         about_nodes = expect.nodes or expect.spread or expect.node_match
         if about_nodes and not self.placed and expect.scheduled != 0 and expect.running != 0:
             yield "no pod is placed"
-        if expect.nodes and (stray := sorted(holders.keys() - stage.node_names(expect.nodes))):
+        if expect.nodes and (stray := sorted(holders.keys() - context.node_names(expect.nodes))):
             yield ", ".join(f"{holders[name]} on {name}" for name in stray)
         for name, wanted in expect.placed.items():
-            if (count := sum(holders[node] for node in stage.node_names([name]))) != wanted:
+            if (count := sum(holders[node] for node in context.node_names([name]))) != wanted:
                 yield f"{count} on {name}"
         for spread in expect.spread:
             yield from self._spread(spread, holders)
@@ -100,18 +100,18 @@ class Tally:
             yield from self._node_fields(holders)
 
     def _node_fields(self, holders: Counter[str]) -> Iterator[str]:
-        stage = self._stage
-        pattern, nodes = stage.as_written(stage.fill_in(self._expect.node_match)), stage.nodes()
+        context = self._context
+        pattern, nodes = context.as_written(context.fill_in(self._expect.node_match)), context.nodes()
         for name in sorted(holders):
             node = next((each for each in nodes if name_of(each) == name), None)
-            if found := mismatches(pattern, stage.as_written(node)) if node else ["it is gone"]:
+            if found := mismatches(pattern, context.as_written(node)) if node else ["it is gone"]:
                 yield f"node {name}: {'; '.join(found)}"
                 return
 
     def _spread(self, spread: Spread, holders: Counter[str]) -> Iterator[str]:
-        key = self._stage.label_key(spread.by)
+        key = self._context.label_key(spread.by)
         domains: Counter[str] = Counter()
-        for node in self._stage.nodes():
+        for node in self._context.nodes():
             if key in labels_of(node):
                 domains[labels_of(node)[key]] += holders[name_of(node)]
         counts = sorted(domains.values())
@@ -127,12 +127,12 @@ class Tally:
     def _fields(self) -> Iterator[str]:
         if not self._expect.match:
             return
-        pattern = self._stage.as_written(self._stage.fill_in(self._expect.match))
+        pattern = self._context.as_written(self._context.fill_in(self._expect.match))
         # Once every pod is gone, their last known states are all there is to match.
         subjects = self.pods or [entry.pod for entry in self.history]
         if not subjects:
             yield "no pod to match"
         for pod in subjects:
-            if found := mismatches(pattern, self._stage.as_written(pod)):
+            if found := mismatches(pattern, self._context.as_written(pod)):
                 yield f"pod {name_of(pod)}: {'; '.join(found)}"
                 return

@@ -1,6 +1,6 @@
 """`pod`: tells the simulated kubelet what to do with some pods."""
 
-from kubectl_sched.engine.context import Stage
+from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.judging.pod_selection import Selection
 from kubectl_sched.engine.judging.settle import Unsettled, require_settled
 from kubectl_sched.outcomes import NotYet
@@ -9,9 +9,9 @@ from kubectl_sched.rules.pods import state_of
 from kubectl_sched.scenario.format.step import PodStep, Step
 
 
-def pod(stage: Stage, step: Step) -> None:
-    assert step.pod and stage.kubelet
-    kubelet, selection = stage.kubelet, Selection(stage, step.pod.pods)
+def pod(context: ScenarioContext, step: Step) -> None:
+    assert step.pod and context.kubelet
+    kubelet, selection = context.kubelet, Selection(context, step.pod.pods)
     match step.pod.action:
         case "release":
             kubelet.release(selection.covers)
@@ -21,17 +21,17 @@ def pod(stage: Stage, step: Step) -> None:
             started = {uid_of(each) for each in selection.pods() if state_of(each) == "running"}
             kubelet.hold("unready", lambda each: selection.covers(each) and uid_of(each) not in started)
         case "unready":
-            chosen = set(map(uid_of, _running(stage, step.pod, selection)))
+            chosen = set(map(uid_of, _running(context, step.pod, selection)))
             kubelet.hold("unready", lambda each: uid_of(each) in chosen)
         case "restart":
-            for each in _running(stage, step.pod, selection):
+            for each in _running(context, step.pod, selection):
                 kubelet.restart(each, step.pod.container or each["spec"]["containers"][0]["name"], step.pod.times)
         case action:
-            for each in _running(stage, step.pod, selection):
+            for each in _running(context, step.pod, selection):
                 kubelet.finish(each, exit_code=int(action == "fail"))
 
 
-def _running(stage: Stage, step: PodStep, selection: Selection) -> list[Json]:
+def _running(context: ScenarioContext, step: PodStep, selection: Selection) -> list[Json]:
     expected = f"{step.count or 'some'} of {step.pods} to be running"
 
     def look() -> list[Json]:
@@ -45,4 +45,4 @@ def _running(stage: Stage, step: PodStep, selection: Selection) -> list[Json]:
             raise NotYet(expected, f"{len(running)} running")
         return running[: step.count]
 
-    return stage.waiter.until(look)
+    return context.waiter.until(look)

@@ -2,7 +2,7 @@
 
 from collections import defaultdict
 
-from kubectl_sched.nodes.node_set import Fleet
+from kubectl_sched.nodes.node_set import NodeSet
 from kubectl_sched.nodes.simulated import SimulatedNodes, advertising
 from kubectl_sched.rules.objects import Json, controller_of, uid_of
 from kubectl_sched.rules.pods import node_of
@@ -10,8 +10,8 @@ from kubectl_sched.scenario.format.file import Scenario
 
 
 class DevicePlugins:
-    def __init__(self, scenario: Scenario, fleet: Fleet, nodes: SimulatedNodes) -> None:
-        self._groups = {fleet.names[alias]: node.group for alias, node in scenario.nodes.items()}
+    def __init__(self, scenario: Scenario, node_set: NodeSet, nodes: SimulatedNodes) -> None:
+        self._groups = {node_set.names[alias]: node.group for alias, node in scenario.nodes.items()}
         self._nodes = nodes
         self._running: dict[str, set[str]] = defaultdict(set)
 

@@ -8,10 +8,10 @@ from functools import partial
 from kubectl_sched.diagnosis.facts import Facts
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import STRATEGIC, ApiError, Client
-from kubectl_sched.kube.informer import Mirror
+from kubectl_sched.kube.informer import Informer
 from kubectl_sched.nodes.kubelet.admission import rejection
 from kubectl_sched.nodes.kubelet.simulator import Kubelet
-from kubectl_sched.observe.pod_history import Ledger, is_probe
+from kubectl_sched.observe.pod_history import PodHistory, is_probe_pod
 from kubectl_sched.observe.wait import Waiter
 from kubectl_sched.outcomes import Failure, NotYet
 from kubectl_sched.rehearsal.copy.provisioner import Provisioner
@@ -39,21 +39,21 @@ _PASSING = {"ContainerCreating", "PodInitializing"}
 class _WatchedSource(LiveSource):
     """Lists only the kinds that no watch already holds."""
 
-    def __init__(self, replica: "Replica") -> None:
-        super().__init__(replica.client, "")
-        self._held = {kind: replica.objects(kind) for kind in WATCHED} | {kinds.POD: replica.ledger.pods()}
+    def __init__(self, copy: "ClusterCopy") -> None:
+        super().__init__(copy.client, "")
+        self._held = {kind: copy.objects(kind) for kind in WATCHED} | {kinds.POD: copy.pod_history.pods()}
 
     def objects(self, kind: Kind) -> list[Json]:
         return self._held[kind] if kind in self._held else super().objects(kind)
 
 
-class Replica:
+class ClusterCopy:
     """Made before the scheduler and the controllers start, so that what it first sees is the dump."""
 
     def __init__(self, client: Client, dumped: Objects, timeout: float, check_stop: Callable[[], None]) -> None:
         self.client, self._check_stop = client, check_stop
         self.waiter = Waiter(timeout, self._check_alive, longest_pause=0.05)
-        self.ledger = Ledger()
+        self.pod_history = PodHistory()
         self.provisioner = Provisioner(client, dumped)
         self.stalled: set[tuple[str, int, str]] = set()  # workloads whose controllers have stopped short
         self._is_turned_away: dict[str, bool] = {}  # pods that name their own node, by UID
@@ -67,20 +67,20 @@ class Replica:
         self.nodes: dict[str, Json] = {}
         self.kubelet = Kubelet(client, self.nodes.get)
         self._dumped: set[str] | None = None
-        self._mirrors = [Mirror(client, kind, partial(self._notice, kind)) for kind in WATCHED]
-        self._mirrors.append(Mirror(client, kinds.POD, self._notice_pod))
-        self.originals = {uid_of(pod): pod for pod in self.ledger.pods()}
+        self._informers = [Informer(client, kind, partial(self._notice, kind)) for kind in WATCHED]
+        self._informers.append(Informer(client, kinds.POD, self._notice_pod))
+        self.originals = {uid_of(pod): pod for pod in self.pod_history.pods()}
         self._dumped = {uid for uid, pod in self.originals.items() if node_of(pod)} | set(self._objects[kinds.CLAIM])
-        self._hold_the_ailing()
+        self._keep_crashing_pods_unready()
 
-    def _hold_the_ailing(self) -> None:
+    def _keep_crashing_pods_unready(self) -> None:
         """Where no placed pod of an owner is Ready, as in a crash loop, its replacements will not be either."""
         health = defaultdict(list)
         for pod in filter(is_active, filter(node_of, self.originals.values())):
             starting = dig(pod, "status", "phase") != "Running" and set(waiting_reasons(pod).values()) <= _PASSING
             health[controller_of(pod).get("uid")].append(is_healthy(pod) or starting)
-        ailing = {owner for owner, states in health.items() if not any(states)} & set(self._objects[kinds.REPLICA_SET])
-        self.kubelet.hold("unready", lambda pod: controller_of(pod).get("uid") in ailing)
+        unready = {owner for owner, states in health.items() if not any(states)} & set(self._objects[kinds.REPLICA_SET])
+        self.kubelet.hold("unready", lambda pod: controller_of(pod).get("uid") in unready)
 
     def _notice(self, kind: Kind, obj: Json, gone: bool) -> None:
         if gone:
@@ -95,22 +95,24 @@ class Replica:
 
     def _notice_pod(self, pod: Json, gone: bool) -> None:
         is_new = self._dumped is not None and not self.is_original(pod)
-        if is_new and bypassed_scheduler(pod) and not self.ledger.entry(pod):
+        if is_new and bypassed_scheduler(pod) and not self.pod_history.entry(pod):
             self._is_turned_away[uid_of(pod)] = not self._would_admit(pod)
-        self.ledger.record(pod, gone)
+        self.pod_history.record(pod, gone)
         # A pod from the dump keeps the status that it had, until it is deleted.
         if gone or is_terminating(pod) or (is_new and self.has_place(pod)):
             self.kubelet.notice(pod, gone)
         if is_new and not gone and self.has_place(pod):
             self._open_gates(pod)
-        (self.waiter.wake if is_probe(pod) else self.waiter.notice_change)()
+        (self.waiter.wake if is_probe_pod(pod) else self.waiter.notice_change)()
 
     def _would_admit(self, pod: Json) -> bool:
         """A pod that its kubelet refuses is left Pending, since its controller would replace a failed one for ever."""
         node = self.nodes.get(node_of(pod))
         if not node or untolerated(evicting(node), entries(pod, "spec", "tolerations")):
             return False
-        neighbours = [each for each in self.ledger.pods() if node_of(each) == node_of(pod) and self.has_place(each)]
+        neighbours = [
+            each for each in self.pod_history.pods() if node_of(each) == node_of(pod) and self.has_place(each)
+        ]
         return not rejection(pod, node, list(filter(is_active, neighbours)))
 
     def _open_gates(self, pod: Json) -> None:
@@ -137,7 +139,7 @@ class Replica:
         """Until the watch has brought it, the copy would seem to be at rest."""
 
         def look() -> None:
-            if (entry := self.ledger.entry(pod)) and entry.left_at is None:
+            if (entry := self.pod_history.entry(pod)) and entry.left_at is None:
                 raise NotYet(f"pod {name_of(pod)} to leave", "it has not")
 
         self.wait_until(look)
@@ -157,6 +159,6 @@ class Replica:
             raise NoVerdictError(f"the simulated kubelet was refused: {self.kubelet.error}")
 
     def close(self) -> None:
-        for mirror in self._mirrors:
-            mirror.close()
+        for informer in self._informers:
+            informer.close()
         self.kubelet.close()

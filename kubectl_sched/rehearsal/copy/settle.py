@@ -7,14 +7,14 @@ from collections import Counter, defaultdict
 from kubectl_sched.diagnosis.budgets import is_unworkable
 from kubectl_sched.diagnosis.explain_drain import budgets_of, slow_finalizers
 from kubectl_sched.diagnosis.explain_pod import DEFAULT_SCHEDULER
-from kubectl_sched.diagnosis.fit.volumes import claim_names
+from kubectl_sched.diagnosis.fit.volumes import pvc_names
 from kubectl_sched.engine.judging.barriers import nodes_selected, sentinel_spec
 from kubectl_sched.engine.judging.pending import clone_of
 from kubectl_sched.kube.client import ApiError
 from kubectl_sched.nodes import marks
-from kubectl_sched.observe.rollouts import unfinished_business
+from kubectl_sched.observe.rollouts import unfinished_work
 from kubectl_sched.outcomes import NotYet
-from kubectl_sched.rehearsal.copy.cluster_copy import Replica
+from kubectl_sched.rehearsal.copy.cluster_copy import ClusterCopy
 from kubectl_sched.rehearsal.copy.stand_ins import skeleton
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import (
@@ -39,48 +39,48 @@ _AT_REST = "the copy to come to rest"
 _STALLED_SECONDS = 25.0
 
 
-def come_to_rest(replica: Replica) -> None:
-    replica.wait_until(lambda: _require_rest(replica))
+def wait_until_settled(copy: ClusterCopy) -> None:
+    copy.wait_until(lambda: _require_rest(copy))
 
 
-def _require_rest(replica: Replica) -> None:
-    changes = replica.waiter.changes
-    if not replica.waiter.has_paused or not replica.kubelet.is_idle:
+def _require_rest(copy: ClusterCopy) -> None:
+    changes = copy.waiter.changes
+    if not copy.waiter.has_paused or not copy.kubelet.is_idle:
         raise NotYet(_AT_REST, "objects were still changing")
-    for node in replica.objects(kinds.NODE):
+    for node in copy.objects(kinds.NODE):
         if holds(node, "Ready") and not mirrors_conditions(node):
             raise NotYet(_AT_REST, f"the taints of {name_of(node)} do not match its conditions")
-    pods = replica.ledger.pods()
+    pods = copy.pod_history.pods()
     for pod in pods:
-        if not _rests(replica, pod):
+        if not _rests(copy, pod):
             raise NotYet(_AT_REST, f"pod {namespace_of(pod)}/{name_of(pod)} is {state_of(pod)}")
-    _require_controllers_done(replica, pods)
-    _require_budgets_counted(replica)
-    require_quotas_counted(replica.objects(kinds.QUOTA))
+    _require_controllers_done(copy, pods)
+    _require_budgets_counted(copy)
+    require_quotas_counted(copy.objects(kinds.QUOTA))
     unplaced = {controller_of(pod).get("uid") or uid_of(pod): pod for pod in pods if state_of(pod) == "unschedulable"}
     for pod in unplaced.values():
-        _require_still_unschedulable(replica, pod)
-    if changes != replica.waiter.changes:
+        _require_still_unschedulable(copy, pod)
+    if changes != copy.waiter.changes:
         raise NotYet(_AT_REST, "objects were still changing")
 
 
-def _require_budgets_counted(replica: Replica) -> None:
+def _require_budgets_counted(copy: ClusterCopy) -> None:
     """The Eviction API goes by a budget's status, which follows its pods with a delay."""
-    budgets = replica.objects(kinds.BUDGET)
-    miscounted = _miscounted(replica, budgets) if replica.waiter.still_for < _STALLED_SECONDS else set()
+    budgets = copy.objects(kinds.BUDGET)
+    miscounted = _miscounted(copy, budgets) if copy.waiter.still_for < _STALLED_SECONDS else set()
     for budget in (each for each in budgets if not is_unworkable(each)):
         if not is_observed(budget) or dig(budget, "status", "disruptedPods") or uid_of(budget) in miscounted:
             raise NotYet(_AT_REST, f"the budget {name_of(budget)} is not worked out yet")
 
 
-def _miscounted(replica: Replica, budgets: list[Json]) -> set[str]:
+def _miscounted(copy: ClusterCopy, budgets: list[Json]) -> set[str]:
     """The controller follows a pod in only one of its budgets, so those that share a pod may never catch up."""
     by_namespace = defaultdict(list)
     for budget in budgets:
         by_namespace[namespace_of(budget)].append(budget)
     healthy: Counter[str] = Counter()
     sharing: set[str] = set()
-    for entry in replica.ledger.entries():
+    for entry in copy.pod_history.entries():
         covering = list(map(uid_of, budgets_of(entry.pod, by_namespace[namespace_of(entry.pod)])))
         if len(covering) > 1:
             sharing.update(covering)
@@ -97,24 +97,24 @@ def require_quotas_counted(quotas: list[Json]) -> None:
             raise NotYet(_AT_REST, f"the quota {name_of(quota)} is not counted yet")
 
 
-def _rests(replica: Replica, pod: Json) -> bool:
+def _rests(copy: ClusterCopy, pod: Json) -> bool:
     match state_of(pod):
         case "unjudged":
-            return _awaits_no_verdict(replica, pod)
-        case "unschedulable" if claim_names(pod):
-            return replica.waiter.is_quiet  # The volume controller looks again every second.
+            return _awaits_no_verdict(copy, pod)
+        case "unschedulable" if pvc_names(pod):
+            return copy.waiter.is_quiet  # The volume controller looks again every second.
         case "starting":
-            return replica.is_original(pod) or replica.kubelet.is_held(pod) or not replica.has_place(pod)
+            return copy.is_original(pod) or copy.kubelet.is_held(pod) or not copy.has_place(pod)
         case "terminating":
             lingers = is_finished(pod) and bool(slow_finalizers(pod))
-            return lingers or replica.kubelet.is_held(pod) or node_of(pod) not in replica.nodes
+            return lingers or copy.kubelet.is_held(pod) or node_of(pod) not in copy.nodes
     return state_of(pod) != "nominated"
 
 
-def _awaits_no_verdict(replica: Replica, pod: Json) -> bool:
+def _awaits_no_verdict(copy: ClusterCopy, pod: Json) -> bool:
     """The scheduler says nothing of a pod whose volume is being made, or whose device claim cannot be."""
-    unserved = any((namespace_of(pod), name) in replica.provisioner.unserved for name in claim_names(pod))
-    unclaimed = bool(pod["spec"].get("resourceClaims")) and replica.waiter.is_quiet
+    unserved = any((namespace_of(pod), name) in copy.provisioner.unserved for name in pvc_names(pod))
+    unclaimed = bool(pod["spec"].get("resourceClaims")) and copy.waiter.is_quiet
     return unserved or unclaimed or pod["spec"].get("schedulerName") != DEFAULT_SCHEDULER or scheduler_failed(pod)
 
 
@@ -122,70 +122,70 @@ def scheduler_failed(pod: Json) -> bool:
     return condition(pod, "PodScheduled").get("reason") == "SchedulerError"
 
 
-def _require_controllers_done(replica: Replica, pods: list[Json]) -> None:
+def _require_controllers_done(copy: ClusterCopy, pods: list[Json]) -> None:
     families, revisions = families_of(pods), defaultdict(list)
-    for each in replica.objects(kinds.REPLICA_SET):
+    for each in copy.objects(kinds.REPLICA_SET):
         revisions[controller_of(each).get("uid")].append(each)
 
     def is_stuck(pod: Json) -> bool:
         return not is_healthy(pod)  # Every pod is at rest by now.
 
     stalled = set()
-    for workload in (each for kind in kinds.WORKLOADS for each in replica.objects(kind) if not controller_of(each)):
+    for workload in (each for kind in kinds.WORKLOADS for each in copy.objects(kind) if not controller_of(each)):
         sets = revisions[uid_of(workload)]
-        business = unfinished_business(workload, families[key_of(workload)], is_stuck, sets.copy)
-        state = (uid_of(workload), workload["metadata"]["generation"], business)
-        if not business or state in replica.stalled:
+        work = unfinished_work(workload, families[key_of(workload)], is_stuck, sets.copy)
+        state = (uid_of(workload), workload["metadata"]["generation"], work)
+        if not work or state in copy.stalled:
             continue
         seen = is_observed(workload) or workload["kind"] == "Job"
         # A refusal can pass, as when a quota frees up, so it counts only once all else is still.
-        if seen and replica.waiter.is_quiet and creation_refusal(replica.client, workload):
+        if seen and copy.waiter.is_quiet and creation_refusal(copy.client, workload):
             continue
-        if not seen or replica.waiter.still_for < _STALLED_SECONDS:
-            raise NotYet(_AT_REST, f"{title_of(key_of(workload))}: {business}")
+        if not seen or copy.waiter.still_for < _STALLED_SECONDS:
+            raise NotYet(_AT_REST, f"{title_of(key_of(workload))}: {work}")
         stalled.add(state)
-    replica.stalled |= stalled
+    copy.stalled |= stalled
 
 
-def _require_still_unschedulable(replica: Replica, pod: Json) -> None:
+def _require_still_unschedulable(copy: ClusterCopy, pod: Json) -> None:
     """A verdict goes stale, so the scheduler is asked about a fresh clone."""
     try:
-        clone = replica.client.create(clone_of(pod)).body
+        clone = copy.client.create(clone_of(pod)).body
     except ApiError:
         # Admission, such as a full quota, allows no clone. The pod has then had time to be tried again.
-        if replica.waiter.is_quiet:
+        if copy.waiter.is_quiet:
             return
         raise NotYet(_AT_REST, f"pod {name_of(pod)} may be tried again") from None
-    if state_of(judged(replica, clone)) not in ("unschedulable", "unjudged"):
-        replica.waiter.notice_change()
+    if state_of(judged(copy, clone)) not in ("unschedulable", "unjudged"):
+        copy.waiter.notice_change()
         raise NotYet(_AT_REST, f"pod {name_of(pod)} is about to be placed")
 
 
-def pass_scheduler(replica: Replica, node: str) -> None:
+def pass_scheduler(copy: ClusterCopy, node: str) -> None:
     """Returns once the scheduler has seen every change to a node so far, since it reads them in order."""
     token = secrets.token_hex(4)
-    replica.client.patch(replica.nodes[node], {"metadata": {"labels": {marks.BARRIER: token}}})
+    copy.client.patch(copy.nodes[node], {"metadata": {"labels": {marks.BARRIER: token}}})
     spec = sentinel_spec(token)
     spec["containers"][0]["image"] = "unused"
 
     def look() -> None:
         sentinel = skeleton(kinds.POD, f"sentinel-{secrets.token_hex(4)}", OWN_NAMESPACE) | {"spec": spec}
         sentinel["metadata"]["labels"] = {marks.PROBE: "sentinel"}
-        if not nodes_selected(judged(replica, replica.client.create(sentinel).body)):
+        if not nodes_selected(judged(copy, copy.client.create(sentinel).body)):
             raise NotYet("the scheduler to see the nodes", "an older state")
 
     with contextlib.suppress(ApiError):  # A policy from the dump may refuse the sentinel; clones still guard a verdict.
-        replica.wait_until(look)
+        copy.wait_until(look)
 
 
-def judged(replica: Replica, probe: Json) -> Json:
+def judged(copy: ClusterCopy, probe: Json) -> Json:
     def look() -> Json:
-        entry = replica.ledger.entry(probe)
+        entry = copy.pod_history.entry(probe)
         if not entry or (state_of(entry.pod) == "unjudged" and not scheduler_failed(entry.pod)):
             raise NotYet(_AT_REST, f"the scheduler has not judged {name_of(probe)}")
         return entry.pod
 
     try:
-        return replica.waiter.until(look)
+        return copy.waiter.until(look)
     finally:
-        replica.client.delete(probe, force=True)
+        copy.client.delete(probe, force=True)

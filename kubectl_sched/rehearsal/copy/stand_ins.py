@@ -7,7 +7,7 @@ from collections.abc import Iterator
 
 from kubectl_sched.diagnosis.budgets import is_unworkable
 from kubectl_sched.diagnosis.explain_drain import SCALABLE, budgets_of, is_drained_off
-from kubectl_sched.diagnosis.fit.volumes import claim_names
+from kubectl_sched.diagnosis.fit.volumes import pvc_names
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import (
@@ -146,7 +146,7 @@ def volume_for(claim: Json, name: str, node: Json | None, driver: str = ABSENT) 
 def add_storage(objects: Objects, *, claims_known: bool, volumes_known: bool) -> bool:
     """Claims and volumes for placed pods, where the dump is silent. Returns whether any was needed."""
     nodes = {name_of(node): node for node in objects[kinds.NODE]}
-    users = {(namespace_of(pod), name): pod for pod in objects[kinds.POD] if node_of(pod) for name in claim_names(pod)}
+    users = {(namespace_of(pod), name): pod for pod in objects[kinds.POD] if node_of(pod) for name in pvc_names(pod)}
     for index, (namespace, name) in enumerate([] if claims_known else users):
         spec = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}, "storageClassName": ""}
         objects[kinds.CLAIM].append(

@@ -8,7 +8,7 @@ Outcome = Literal["passed", "failed", "error", "skipped"]
 NodeSource = Literal["real", "simulated", "none"]
 
 # Ordinary life on a cluster that kept a scenario from a verdict.
-Circumstance = Literal["", "full", "disturbed"]
+Circumstance = Literal["", "full", "disturbed", "interrupted"]
 
 RUN_TOPIC = "kubectl-sched"  # of results about the run itself
 NOT_STARTED, CUT_SHORT = "not started: the run was interrupted", "interrupted before a verdict"

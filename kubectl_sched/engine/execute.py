@@ -10,8 +10,7 @@ from functools import partial
 from kubectl_sched.engine.admission import acts
 from kubectl_sched.engine.context import ScenarioContext, new_suffix
 from kubectl_sched.engine.failure.disturbance import DisturbanceCheck
-from kubectl_sched.engine.failure.evidence import evidence_of, failure_text, overlooked, world_of
-from kubectl_sched.engine.failure.interference import check_interference
+from kubectl_sched.engine.failure.evidence import evidence_of, explain_failure
 from kubectl_sched.engine.isolation.guard import is_guarded
 from kubectl_sched.engine.isolation.tenants import warnings_without_guard
 from kubectl_sched.engine.judging import barriers
@@ -83,6 +82,7 @@ def run_scenario(run: RunContext, scenario: Scenario) -> Result:
         try:
             run.check_stop()
         except Interrupted:
+            result.circumstance = "interrupted"
             return _conclude(result, "skipped", NOT_STARTED)
         try:
             check_requirements(run, scenario)
@@ -95,6 +95,7 @@ def run_scenario(run: RunContext, scenario: Scenario) -> Result:
             result.circumstance = "disturbed"
             _conclude(result, "error", f"no verdict, because the scenario was disturbed a second time: {again}")
         except Interrupted:
+            result.circumstance = "interrupted"
             _conclude(result, "error", CUT_SHORT)
         except UserFacingError as error:
             _conclude(result, "error", str(error), f"Claim: {result.claim}\nFile:  {scenario.path}\nError: {error}")
@@ -210,17 +211,8 @@ def _run_steps(context: ScenarioContext, result: Result) -> None:
             disturbance.glance()  # A pass that someone else brought about is no evidence.
         except Failure as failure:
             disturbance.examine()
-            world = world_of(context)
-            check_interference(context, step, world)
-            if step.expect and step.expect.pods and (oversight := overlooked(context, step.expect, world)):
-                failure.seen += f"; {oversight}"
-            result.evidence = evidence_of(context, world)
-            _conclude(
-                result,
-                "failed",
-                context.as_written(str(failure)),
-                failure_text(context, failure, place, result.evidence),
-            )
+            result.evidence, detail = explain_failure(context, step, failure, place)
+            _conclude(result, "failed", context.as_written(str(failure)), detail)
             return
         except NoVerdictError as error:
             with contextlib.suppress(NoVerdictError):

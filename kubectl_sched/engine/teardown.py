@@ -64,10 +64,7 @@ def _actions(context: ScenarioContext, keep: bool, foreign_pods: list[str]) -> I
     elif context.simulated:
         yield partial(client.delete_all, kinds.NODE, labels=own_nodes)
     locks = {name_of(each) for each in context.attempted if name_of(each).startswith("sched-lock-")}
-    can_wait = not (keep or locks or context.node_set.simulated or context.provisioned)
-    if can_wait and context.run.postponed is not None:
-        context.run.postponed.append(partial(_attempt, _workload_removals(context)))
-    elif not keep:
+    if not keep:
         yield from _workload_removals(context)
     if context.simulated and not keep and among_tenants:
         yield remove_nodes

@@ -3,14 +3,13 @@
 import os
 from itertools import zip_longest
 
-from kubectl_sched.rules.objects import dig
+from kubectl_sched.scenario.footprint import likely_seconds
 from kubectl_sched.scenario.format.file import Scenario
 
 _WORKERS_PER_CORE = 3  # a scenario spends most of its time waiting
 _MOST_JOBS = 12
 _MOST_FOR_THREADS = 40  # scenarios; starting a worker costs the runner as much CPU as running ten
 _CORES_FOR_THREADS = 2  # the control plane needs four times the runner's CPU, so one process keeps these busy
-_JOB_BACKOFF_SECONDS = 10.0
 
 
 def _cores() -> int:
@@ -26,18 +25,6 @@ def needs_workers(scenarios: int) -> bool:
 
 def default_jobs(scenarios: int) -> int:
     return min(_WORKERS_PER_CORE * _cores(), _MOST_JOBS) if needs_workers(scenarios) else _MOST_JOBS
-
-
-def likely_seconds(scenario: Scenario) -> float:
-    seconds = 0.02 * len(scenario.nodes) + 5.0 * bool(scenario.file.requires.admission)
-    for step in scenario.file.steps:
-        sizes = [dig(each, "spec", "replicas") for each in step.manifests]
-        seconds += 0.1 + 0.02 * sum(size for size in sizes if isinstance(size, int))
-        if expect := step.expect:
-            seconds += (expect.not_before or 0) + (expect.lasting or 0) + expect.states("unchanged")
-        if step.pod and step.pod.fail:
-            seconds += _JOB_BACKOFF_SECONDS
-    return seconds
 
 
 def in_running_order(scenarios: list[Scenario], workers: int) -> list[Scenario]:

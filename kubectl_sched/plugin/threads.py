@@ -1,12 +1,11 @@
 """Runs scenarios side by side in one process, where starting workers would cost more than it saves."""
 
-import operator
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, as_completed
 
 import pytest
 
-from kubectl_sched.plugin.items import RUN, ResultItem, ScenarioItem
+from kubectl_sched.plugin.items import ResultItem, ScenarioItem
 
 
 class InThreads:
@@ -19,12 +18,9 @@ class InThreads:
     def pytest_runtestloop(self, session: pytest.Session) -> bool:
         scenarios = [item for item in session.items if isinstance(item, ScenarioItem)]
         checks = [item for item in session.items if not isinstance(item, ScenarioItem)]
-        run = session.config.stash[RUN]
 
         def settled(item: ResultItem) -> ResultItem:
             self._on_start(item.result_id)
-            if item is scenarios[-1]:
-                run.postponed = []
             item.settle()
             return item
 
@@ -32,7 +28,6 @@ class InThreads:
         try:
             for done in as_completed([pool.submit(settled, item) for item in scenarios]):
                 session.config.hook.pytest_runtest_protocol(item=done.result(), nextitem=None)
-            list(pool.map(operator.call, run.postponed or []))
         finally:
             pool.shutdown(cancel_futures=True)  # After a fault, nothing starts whose result would be lost.
         for item in checks:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import Any
 
-from kubectl_sched.results import CUT_SHORT, NOT_STARTED, RUN_TOPIC, Change, Report, Result
+from kubectl_sched.results import RUN_TOPIC, Change, Report, Result
 from kubectl_sched.text import one_line
 
 NEWLY_FAILING, NEWLY_SKIPPED, FACT = "newly failing", "newly skipped", "cluster"
@@ -24,7 +24,7 @@ def compare(baseline: Report, report: Report) -> None:
         earlier = before.get(result.id)
         is_missed = earlier is not None and _is_due_to_pass(earlier) and result.outcome != "passed"
         result.expected = is_missed and bool(result.circumstance)
-        result.regressed = is_missed and not result.circumstance and not _was_interrupted(result)
+        result.regressed = is_missed and not result.circumstance
         changes += _changes_of(earlier, result)
     ids = {each.id for each in now}
     changes += [Change("not run", key, each.outcome, "") for key, each in before.items() if now and key not in ids]
@@ -42,7 +42,7 @@ def _is_due_to_pass(earlier: Result) -> bool:
 
 
 def _was_interrupted(result: Result) -> bool:
-    return result.summary in (NOT_STARTED, CUT_SHORT)
+    return result.circumstance == "interrupted"
 
 
 def _changes_of(earlier: Result | None, result: Result) -> Iterator[Change]:

@@ -9,7 +9,7 @@ from pydantic import ConfigDict, Field
 from kubectl_sched import __version__
 from kubectl_sched.documents import Document, Limits, json_fault, parse_documents, read_text
 from kubectl_sched.errors import InputError
-from kubectl_sched.results import Change, Circumstance, NodeSource, Outcome, Report, Result
+from kubectl_sched.results import CUT_SHORT, NOT_STARTED, Change, Circumstance, NodeSource, Outcome, Report, Result
 from kubectl_sched.validation import FileModel, validated
 
 FORMAT = 1
@@ -43,7 +43,7 @@ class StoredResult(_Stored):
     regressed: bool = False
     """It passed in the baseline and no longer does, which fails the run whatever its outcome."""
     circumstance: Circumstance = ""
-    """Set if it had no verdict only because its nodes were full, or others disturbed it. That is no regression."""
+    """Set if it had no verdict only because its nodes were full, others disturbed it, or the run was stopped."""
     expected: bool = False
     """It passed in an earlier run, and since then only such circumstances have kept it from a verdict."""
 
@@ -99,6 +99,10 @@ def read_report(path: Path) -> Report:
         raise document.error(("format",), cause)
     stored = validated(StoredReport, document)
     results = [Result(**each.model_dump()) for each in stored.results]
+    for result in results:
+        # A file from before there were circumstances tells of an interrupt only in these words.
+        if result.summary in (NOT_STARTED, CUT_SHORT):
+            result.circumstance = "interrupted"
     signal = stored.exit_code - 128 if stored.exit_code > 128 else None
     changes = None if stored.changes is None else [Change(**each.model_dump()) for each in stored.changes]
     return Report(stored.started, stored.seconds, stored.cluster, results, stored.strict, signal, changes)

@@ -1,5 +1,6 @@
 """Runs read-only checks on a run's cluster, or on a dump."""
 
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING
@@ -46,7 +47,7 @@ class Auditor:
 
     def result_of(self, check: Check) -> Result:
         if stop_signal(self._run.stop_folder):
-            return skipped(check, NOT_STARTED)
+            return replace(skipped(check, NOT_STARTED), circumstance="interrupted")
         if not self._run.among_tenants:
             return skipped(check, "it reads a cluster's own objects, and a sandbox has none; leave out --sandbox")
         return run_check(check, self._cluster, self._waivers, fail_on_warning=self._scope.fail_on_warning)

@@ -26,8 +26,6 @@ class RunContext:
         self.id: str = saved["id"]
         self.owner: str = saved["owner"]
         self.settings = Settings.from_dict(saved["settings"])
-        # A list once no scenario is left to start: removals that only free room then give way to those still running.
-        self.postponed: list[Callable[[], None]] | None = None
         self._finding: dict[str, threading.Lock] = {}
 
     @classmethod

@@ -4,13 +4,14 @@ import math
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from kubectl_sched.rules.objects import Json, mapping, namespace_of, pod_templates, reference_to
+from kubectl_sched.rules.objects import Json, dig, mapping, namespace_of, pod_templates, reference_to
 from kubectl_sched.rules.pods import Amounts, requests_of, total
 from kubectl_sched.rules.quantities import format_quantity
 from kubectl_sched.scenario.format.file import Scenario
 from kubectl_sched.text import counted
 
 MOST_PODS = 1000  # for one scenario, outside a sandbox
+_JOB_BACKOFF_SECONDS = 10.0
 
 
 @dataclass(frozen=True)
@@ -60,6 +61,18 @@ def excess_of(scenario: Scenario) -> str:
         f"it asks for {pods:,} pods, and the limit on a cluster is {MOST_PODS:,}; "
         f"the largest workload is {largest}, at {scenario.place_of(index)}"
     )
+
+
+def likely_seconds(scenario: Scenario) -> float:
+    seconds = 0.02 * len(scenario.nodes) + 5.0 * bool(scenario.file.requires.admission)
+    for step in scenario.file.steps:
+        sizes = [dig(each, "spec", "replicas") for each in step.manifests]
+        seconds += 0.1 + 0.02 * sum(size for size in sizes if isinstance(size, int))
+        if expect := step.expect:
+            seconds += (expect.not_before or 0) + (expect.lasting or 0) + expect.states("unchanged")
+        if step.pod and step.pod.fail:
+            seconds += _JOB_BACKOFF_SECONDS
+    return seconds
 
 
 def _pods_at_once(manifest: Json, scenario: Scenario) -> int:

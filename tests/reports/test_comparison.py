@@ -4,7 +4,7 @@ import jsonschema
 import pytest
 
 from kubectl_sched.reports.comparison import change_text, compare, comparison_exit_code
-from kubectl_sched.results import NOT_STARTED, run_error
+from kubectl_sched.results import run_error
 from tests.reports.made import loaded, report, result, save, schema
 
 HEADROOM = "-k pdbs-leave-headroom"
@@ -47,7 +47,7 @@ def test_regression_stays_red_when_its_run_becomes_the_baseline():
 
 
 def test_unfinished_run_is_no_regression_and_no_verdict():
-    assert compared([result("passed")], [result("skipped", summary=NOT_STARTED)], signal=2) == ([], 3)
+    assert compared([result("passed")], [result("skipped", circumstance="interrupted")], signal=2) == ([], 3)
     assert compared([], [run_error("cleanup", "something is left")]) == ([], 3)
 
 

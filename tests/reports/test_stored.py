@@ -66,3 +66,9 @@ def test_bad_baseline_exits_2_before_the_run(case, sched, dumps):
     ran = sched("verify --from good.json --baseline old.json --json old.json")
     assert (ran.code, Path("old.json").read_text()) == (2, text)
     assert ran.text.startswith("error: old.json") and cause in ran.text
+
+
+def test_an_interrupt_is_recognised_in_a_file_that_has_only_its_words(tmp_path):
+    stored = read_report(save(tmp_path / "old.json", result("skipped", summary="not started: the run was interrupted")))
+
+    assert stored.results[0].circumstance == "interrupted"

@@ -8,6 +8,7 @@ from kubectl_sched.diagnosis.fit.node import PLUGINS, Fit
 from kubectl_sched.diagnosis.fit.volumes import pvc_names
 from kubectl_sched.diagnosis.world import World
 from kubectl_sched.engine.context import ScenarioContext
+from kubectl_sched.engine.failure.interference import check_interference
 from kubectl_sched.engine.judging.pod_selection import Selection
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.nodes import marks
@@ -18,10 +19,21 @@ from kubectl_sched.rules.objects import ZONE, Json, controller_of, dig, entries,
 from kubectl_sched.rules.pods import is_active, is_device, node_of, state_of
 from kubectl_sched.rules.taints import format_taint
 from kubectl_sched.scenario.format.expectation import Expect
+from kubectl_sched.scenario.format.step import Step
 from kubectl_sched.text import table
 
 _MOST_ROWS = 30
 _MOST_RECORDED = 200
+
+
+def explain_failure(context: ScenarioContext, step: Step, failure: Failure, place: str) -> tuple[Json, str]:
+    """The evidence and the message. Raises if the failure says nothing about the claim."""
+    world = world_of(context)
+    check_interference(context, step, world)
+    if step.expect and step.expect.pods and (oversight := overlooked(context, step.expect, world)):
+        failure.seen += f"; {oversight}"
+    evidence = evidence_of(context, world)
+    return evidence, failure_text(context, failure, place, evidence)
 
 
 def world_of(context: ScenarioContext) -> World:

@@ -16,7 +16,7 @@ from typing import IO, Any
 from kubectl_sched.reports.comparison import compare
 from kubectl_sched.reports.html import html_of
 from kubectl_sched.reports.stored import read_report
-from kubectl_sched.results import Change, Report, Result
+from kubectl_sched.results import Change, Evidence, Report, Result
 
 ROOT = Path(__file__).resolve().parent.parent
 FIXTURES = ROOT / "tests" / "reports" / "format-1"
@@ -112,10 +112,10 @@ def real_report() -> Report:
 
 
 def marked_up_report() -> Report:
-    evidence = {
-        "nodes": [{"name": MARKUP, "zone": MARKUP, "taints": [MARKUP], "devices": {MARKUP: MARKUP}}],
+    evidence: Evidence = {
+        "nodes": [{"name": MARKUP, "alias": MARKUP, "zone": MARKUP, "taints": [MARKUP], "devices": {MARKUP: MARKUP}}],
         "pods": [{"name": MARKUP, "state": MARKUP, "node": node, "causes": [MARKUP]} for node in (MARKUP, "")],
-        "findings": [dict.fromkeys(("severity", "object", "problem", "consequence", "fix"), MARKUP)],
+        "findings": [{"severity": MARKUP, "object": MARKUP, "problem": MARKUP, "consequence": MARKUP, "fix": MARKUP}],
     }
     results = [
         Result("a", "red", "", "failed"),

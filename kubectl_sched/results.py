@@ -4,6 +4,8 @@ from collections import Counter
 from dataclasses import asdict, dataclass, field
 from typing import Any, Literal
 
+from typing_extensions import TypedDict  # pydantic cannot validate typing's before Python 3.12
+
 Outcome = Literal["passed", "failed", "error", "skipped"]
 NodeSource = Literal["real", "simulated", "none"]
 
@@ -13,6 +15,41 @@ Circumstance = Literal["", "full", "disturbed", "interrupted"]
 RUN_TOPIC = "kubectl-sched"  # of results about the run itself
 NOT_STARTED, CUT_SHORT = "not started: the run was interrupted", "interrupted before a verdict"
 OUTCOMES: tuple[Outcome, ...] = ("passed", "failed", "error", "skipped")
+
+
+class NodeEvidence(TypedDict):
+    name: str
+    alias: str  # the scenario's name for it
+    zone: str
+    taints: list[str]
+    devices: dict[str, str]
+
+
+class PodEvidence(TypedDict):
+    name: str
+    state: str
+    node: str
+    causes: list[str]  # why it has no node
+
+
+class FindingEvidence(TypedDict):
+    severity: str
+    object: str
+    problem: str
+    consequence: str
+    fix: str
+
+
+class Evidence(TypedDict, total=False):
+    """Plain JSON, since it passes between processes and is stored."""
+
+    nodes: list[NodeEvidence]
+    pods: list[PodEvidence]
+    findings: list[FindingEvidence]
+    warnings: int
+    waived: int
+    waiversUsed: list[int]  # by their places in the waiver file
+    cutShort: bool  # the check stopped before it had looked at everything
 
 
 @dataclass
@@ -25,7 +62,7 @@ class Result:
     seconds: float = 0.0
     summary: str = ""  # one line on why it did not pass
     detail: str = ""  # the whole message, the same in every report
-    evidence: dict[str, Any] = field(default_factory=dict)
+    evidence: Evidence = field(default_factory=lambda: Evidence())
     path: str = ""  # of a scenario that is not built in
     regressed: bool = False  # it passed in the baseline, and no longer does
     circumstance: Circumstance = ""
@@ -56,8 +93,7 @@ class Result:
 
     @property
     def warnings(self) -> int:
-        count = self.evidence.get("warnings")  # anything at all, in a stored report
-        return count if isinstance(count, int) and 0 < count < 1e9 else 0
+        return self.evidence.get("warnings", 0)
 
     @property
     def has_warnings(self) -> bool:

@@ -3,13 +3,14 @@
 import time
 from dataclasses import asdict
 from datetime import UTC, date, datetime
+from typing import cast
 
 from kubectl_sched.checks.cluster import Cluster
 from kubectl_sched.checks.findings import Finding
 from kubectl_sched.checks.registry import Check
 from kubectl_sched.checks.waivers import Waiver
 from kubectl_sched.errors import NothingToCheck, UserFacingError
-from kubectl_sched.results import RUN_TOPIC, Result
+from kubectl_sched.results import RUN_TOPIC, FindingEvidence, Result
 from kubectl_sched.state.source import LackingError
 from kubectl_sched.text import counted, one_line, printable, unbroken
 
@@ -60,7 +61,7 @@ def _report(result: Result, findings: list[Finding], waivers: list[Waiver], fail
     rest = [f"and {len(standing) - _MOST_TOLD} more"] if len(standing) > _MOST_TOLD else []
     told = [f"Claim: {result.claim}", *map(_paragraph, standing[:_MOST_TOLD]), *rest, *cut_short]
     result.detail = "\n\n".join(told + [f"{waived} waived"] * bool(waived))
-    recorded = list(map(asdict, standing[:_MOST_RECORDED]))
+    recorded = [cast(FindingEvidence, asdict(each)) for each in standing[:_MOST_RECORDED]]
     result.evidence = {"findings": recorded, "warnings": warnings, "waived": waived, "waiversUsed": sorted(used)}
     if cut_short:
         result.evidence["cutShort"] = True

@@ -10,13 +10,13 @@ from kubectl_sched.checks.workloads import LabelIndex, Workload, top_level
 from kubectl_sched.errors import NothingToCheck
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.images import images_running
-from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import Json, labels_of, name_of, namespace_of
 from kubectl_sched.rules.pods import is_active
 from kubectl_sched.rules.selectors import parse_selector, selects
 from kubectl_sched.settings import AuditScope
 from kubectl_sched.state import shapes
-from kubectl_sched.state.source import DeniedError, LackingError, Source
+from kubectl_sched.state.source import Source
+from kubectl_sched.state.view import ClusterView
 
 if TYPE_CHECKING:
     from kubectl_sched.aws.account import Account
@@ -29,39 +29,18 @@ def _no_account() -> "Account":
     raise NothingToCheck("a dump does not say what AWS holds; run this on the cluster")
 
 
-class Cluster:
+class Cluster(ClusterView):
+    """A check that needs a kind is skipped if a dump lacks it, and is an error if it may not be listed."""
+
     def __init__(self, source: Source, scope: AuditScope, find_account: Callable[[], "Account"] = _no_account) -> None:
-        self.source, self._scope, self._find_account = source, scope, find_account
+        super().__init__(source)
+        self._scope, self._find_account = scope, find_account
         self._selector = parse_selector(scope.selector) if scope.selector else {}
 
     @cached_property
     def aws(self) -> "Account":
         """Off EKS this raises NothingToCheck, without calling AWS."""
         return self._find_account()
-
-    def all(self, kind: Kind) -> list[Json]:
-        """A check that needs a kind is skipped if a dump lacks it, and is an error if it may not be listed."""
-        return self.source.objects(kind)
-
-    def if_dumped(self, kind: Kind) -> list[Json]:
-        try:
-            return self.source.objects(kind)
-        except LackingError:
-            return []
-
-    def lacks(self, kind: Kind) -> bool:
-        try:
-            self.source.objects(kind)
-        except LackingError:
-            return True
-        return False
-
-    def if_readable(self, kind: Kind) -> list[Json]:
-        """Only for what adds detail to a finding that stands without it."""
-        try:
-            return self.if_dumped(kind)
-        except DeniedError:
-            return []
 
     def in_scope(self, obj: Json, labels: dict[str, str] | None = None) -> bool:
         """-n and -l narrow namespaced objects; nodes and classes are everyone's."""
@@ -70,17 +49,17 @@ class Cluster:
 
     @cached_property
     def nodes(self) -> list[Json]:
-        return sorted(self.all(kinds.NODE), key=name_of)
+        return sorted(self.objects(kinds.NODE), key=name_of)
 
     @cached_property
     def pod_index(self) -> LabelIndex[Json]:
-        return LabelIndex((namespace_of(pod), labels_of(pod), pod) for pod in self.all(kinds.POD) if is_active(pod))
+        return LabelIndex((namespace_of(pod), labels_of(pod), pod) for pod in self.objects(kinds.POD) if is_active(pod))
 
     @cached_property
     def workloads(self) -> list[Workload]:
         """Those in scope, system ones included."""
         controllers = [each for kind in CONTROLLERS for each in self.if_dumped(kind)]
-        pods = self.if_dumped(kinds.POD) if controllers else self.all(kinds.POD)
+        pods = self.if_dumped(kinds.POD) if controllers else self.objects(kinds.POD)
         return [each for each in top_level(controllers, pods) if self.in_scope(each.obj, each.labels)]
 
     def own_workloads(self, what: str = "workload", test: Callable[[Workload], object] = bool) -> list[Workload]:
@@ -104,7 +83,7 @@ class Cluster:
 
     def installed(self, program: str) -> list[Workload]:
         """An add-on's controllers, wherever they are."""
-        candidates = self.all(kinds.DEPLOYMENT) + self.if_dumped(shapes.CRON_JOB)
+        candidates = self.objects(kinds.DEPLOYMENT) + self.if_dumped(shapes.CRON_JOB)
         return [Workload(each) for each in candidates if images_running(each, program)]
 
     @cached_property

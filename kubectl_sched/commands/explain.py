@@ -4,7 +4,6 @@ from collections.abc import Callable
 
 from kubectl_sched.diagnosis.explain_drain import about_refusals, cautions_of, evictable_on, never_leaving
 from kubectl_sched.diagnosis.explain_workload import about_pods, about_workload, pods_wanted
-from kubectl_sched.diagnosis.facts import Facts
 from kubectl_sched.errors import InputError
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.kinds import Kind
@@ -13,6 +12,7 @@ from kubectl_sched.rules.owners import key_of, title_of
 from kubectl_sched.rules.pods import is_active, is_healthy, node_of, state_of
 from kubectl_sched.scenario.format.references import parse_reference
 from kubectl_sched.state.source import LackingError, Source
+from kubectl_sched.state.view import ClusterView
 from kubectl_sched.text import counted, shorten, some, suggest
 
 _KINDS = {kind.name.lower(): kind for kind in (kinds.POD, *kinds.WORKLOADS, kinds.NODE)}
@@ -46,38 +46,38 @@ def find_subject(source: Source, kind: Kind, name: str, namespace: str | None) -
 
 
 def explain(subject: Json, source: Source, refusal_of: Callable[[Json], str]) -> list[str]:
-    facts = Facts(source)
+    view = ClusterView(source)
     title = title_of(key_of(subject))
     if subject["kind"] == "Node":
-        lines = _of_node(subject, facts)
+        lines = _of_node(subject, view)
     elif subject["kind"] == "Pod":
         state = {"unschedulable": "Pending", "unjudged": "Pending"}.get(state_of(subject), state_of(subject))
         lines = [
             f"{title} is {state}" + (f" on {node_of(subject)}." if node_of(subject) else "."),
-            *about_pods([subject], facts),
+            *about_pods([subject], view),
         ]
     else:
-        pods = list(filter(is_active, facts.pods_of(key_of(subject))))
+        pods = list(filter(is_active, view.pods_of(key_of(subject))))
         ready, placed, wanted = sum(map(is_healthy, pods)), sum(map(bool, map(node_of, pods))), pods_wanted(subject)
         short = len(pods) < wanted or (
             (dig(subject, "status", "updatedReplicas") or 0) < wanted and subject["kind"] == "Deployment"
         )
-        details = about_workload(subject, facts, refusal_of(subject) if short else "")
+        details = about_workload(subject, view, refusal_of(subject) if short else "")
         lines = [
             f"{title} wants {counted(wanted, 'pod')}: {len(pods)} exist, {placed} placed, {ready} Ready.",
             *(details or ["Nothing holds it back."]),
         ]
     return lines + (
-        [f"Not known, since they could not be read: {', '.join(sorted(facts.unknown))}."] if facts.unknown else []
+        [f"Not known, since they could not be read: {', '.join(sorted(view.unknown))}."] if view.unknown else []
     )
 
 
-def _of_node(node: Json, facts: Facts) -> list[str]:
-    pods = evictable_on(name_of(node), facts)
-    refusals = [*about_refusals(pods, facts), *never_leaving(name_of(node), facts)]
+def _of_node(node: Json, view: ClusterView) -> list[str]:
+    pods = evictable_on(name_of(node), view)
+    refusals = [*about_refusals(pods, view), *never_leaving(name_of(node), view)]
     verdict = "will not drain now" if refusals else "has no pod whose eviction is refused now"
     lines = [f"Node/{name_of(node)}, with {counted(len(pods), 'pod')} to evict, {verdict}.", *refusals]
-    lines += [caution for pod in pods for caution in cautions_of(pod, facts)]
-    leaving = [pod for pod in facts.world.pods if node_of(pod) == name_of(node) and state_of(pod) == "terminating"]
+    lines += [caution for pod in pods for caution in cautions_of(pod, view)]
+    leaving = [pod for pod in view.pods if node_of(pod) == name_of(node) and state_of(pod) == "terminating"]
     lines += [f"A drain also waits for {some(map(name_of, leaving))}, still terminating."] if leaving else []
     return [*lines, f"To see whether the replacements fit: kubectl sched rehearse --drain {name_of(node)}"]

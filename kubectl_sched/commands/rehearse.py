@@ -8,7 +8,6 @@ from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from datetime import UTC, datetime
 
-from kubectl_sched.diagnosis.facts import Facts
 from kubectl_sched.errors import InputError, NoVerdictError
 from kubectl_sched.kube.client import Client
 from kubectl_sched.outcomes import Interrupted
@@ -35,6 +34,7 @@ from kubectl_sched.run.signals import stopping_on_signals
 from kubectl_sched.sandbox.plane import API_SERVER, CONTROLLERS, ControlPlane
 from kubectl_sched.settings import DEFAULT_KUBERNETES, PROFILES, SandboxSpec
 from kubectl_sched.state.source import LackingError, Source
+from kubectl_sched.state.view import ClusterView
 from kubectl_sched.text import counted, some
 
 _OLDEST_MINOR = 30
@@ -143,6 +143,6 @@ class Rehearsal:
             yield fidelity
         yield from rehearse_manifests(copy, self.manifests)
         if self._to_drain:
-            yield from rehearse_drains(copy, self._to_drain, Facts(self.source))
+            yield from rehearse_drains(copy, self._to_drain, ClusterView(self.source))
         if self.zone:
             yield from rehearse_zone_loss(copy, self.zone, self._to_lose)

@@ -4,23 +4,23 @@ import re
 from collections.abc import Iterator
 from fractions import Fraction
 
-from kubectl_sched.diagnosis.facts import Facts
 from kubectl_sched.rules import kinds, pods
 from kubectl_sched.rules.objects import Json, entries, labels_of, mapping, name_of
 from kubectl_sched.rules.quantities import format_quantity, parse_quantity
+from kubectl_sched.state.view import ClusterView
 from kubectl_sched.text import some, suggest
 
 _MUST_BE_STATED = ("cpu", "memory")
 
 
-def admission_obstacles(spec: Json, namespace: str, facts: Facts, refusal: str) -> Iterator[str]:
+def admission_obstacles(spec: Json, namespace: str, view: ClusterView, refusal: str) -> Iterator[str]:
     """The refusal is the API server's, if one is known. It seldom names the object behind it."""
     if "PodSecurity" in refusal:
-        yield f"its namespace enforces the Pod Security level {_security_level(namespace, facts) or 'of the cluster'}"
-    elif not refusal and (level := _security_level(namespace, facts)) in ("baseline", "restricted"):
+        yield f"its namespace enforces the Pod Security level {_security_level(namespace, view) or 'of the cluster'}"
+    elif not refusal and (level := _security_level(namespace, view)) in ("baseline", "restricted"):
         yield f"its namespace enforces the Pod Security level {level}; rehearse -f tells whether that refuses it"
     if re.search(r" per (Container|Pod|PersistentVolumeClaim) ", refusal):
-        yield f"that rule is from the LimitRange {some(map(name_of, facts.all(kinds.LIMIT_RANGE, namespace)))}"
+        yield f"that rule is from the LimitRange {some(map(name_of, view.if_readable(kinds.LIMIT_RANGE, namespace)))}"
     references = [
         ("priorityClassName", kinds.PRIORITY_CLASS, ""),
         ("runtimeClassName", kinds.RUNTIME_CLASS, ""),
@@ -28,22 +28,20 @@ def admission_obstacles(spec: Json, namespace: str, facts: Facts, refusal: str) 
     ]
     for field, kind, where in references:
         name = spec.get(field) or ""
-        if name not in ("", "default") and not name.startswith("system-"):
-            existing = facts.maybe(kind, where)
-            if existing is not None and name not in (names := list(map(name_of, existing))):
-                yield f"its {field} is {name}, and no such {kind.name} exists{suggest(name, names)}"
-    ranges = facts.all(kinds.LIMIT_RANGE, namespace)
+        is_built_in = name in ("", "default") or name.startswith("system-")
+        if not is_built_in and view.knows(kind) and name not in (names := view.named(kind, where)):
+            yield f"its {field} is {name}, and no such {kind.name} exists{suggest(name, names)}"
+    ranges = view.if_readable(kinds.LIMIT_RANGE, namespace)
     spec = _with_defaults(spec, ranges)
     for limit_range in ranges:
         yield from _beyond_range(spec, limit_range)
-    for quota in facts.all(kinds.QUOTA, namespace):
+    for quota in view.if_readable(kinds.QUOTA, namespace):
         if not {"scopes", "scopeSelector"} & mapping(quota, "spec").keys():
             yield from _beyond_quota(spec, quota)
 
 
-def _security_level(namespace: str, facts: Facts) -> str:
-    found = [labels_of(each) for each in facts.all(kinds.NAMESPACE) if name_of(each) == namespace]
-    return found[0].get("pod-security.kubernetes.io/enforce", "") if found else ""
+def _security_level(namespace: str, view: ClusterView) -> str:
+    return labels_of(view.named(kinds.NAMESPACE).get(namespace, {})).get("pod-security.kubernetes.io/enforce", "")
 
 
 def container_rules(limit_range: Json) -> list[Json]:

@@ -2,7 +2,6 @@
 
 from kubectl_sched.diagnosis.budgets import arithmetic_of, is_unworkable, limit_of
 from kubectl_sched.diagnosis.explain_workload import about_pods, indented, why_absent
-from kubectl_sched.diagnosis.facts import Facts
 from kubectl_sched.nodes.simulated import has_kubelet
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import (
@@ -21,6 +20,7 @@ from kubectl_sched.rules.objects import (
 from kubectl_sched.rules.owners import key_of, owner_key, title_of
 from kubectl_sched.rules.pods import is_active, is_finished, is_healthy, node_of
 from kubectl_sched.rules.selectors import selects
+from kubectl_sched.state.view import ClusterView
 from kubectl_sched.text import some
 
 SCALABLE = ("ReplicaSet", "StatefulSet", "ReplicationController")
@@ -50,9 +50,9 @@ def budget_text(budget: Json) -> str:
     return f"{text} (unhealthyPodEvictionPolicy {policy})" if policy else text
 
 
-def refusals_of(pod: Json, facts: Facts) -> list[str]:
+def refusals_of(pod: Json, view: ClusterView) -> list[str]:
     """From each budget's own status, which is what the Eviction API reads."""
-    budgets = budgets_of(pod, facts.all(kinds.BUDGET))
+    budgets = budgets_of(pod, view.if_readable(kinds.BUDGET))
     if len(budgets) > 1:
         names = " and ".join(map(name_of, budgets))
         return [
@@ -68,14 +68,14 @@ def refusals_of(pod: Json, facts: Facts) -> list[str]:
     lenient = dig(budget, "spec", "unhealthyPodEvictionPolicy") == "AlwaysAllow" or healthy >= desired > 0
     if status.get("disruptionsAllowed", 0) > 0 or (not is_healthy(pod) and lenient):
         return []
-    covered = [each for each in facts.all(kinds.POD, namespace_of(pod)) if budgets_of(each, [budget])]
+    covered = [each for each in view.if_readable(kinds.POD, namespace_of(pod)) if budgets_of(each, [budget])]
     if is_unworkable(budget) or not status.get("expectedPods"):
         return _why_unworkable(budget, covered)
-    unready = about_pods([each for each in covered if not is_healthy(each)], facts)
+    unready = about_pods([each for each in covered if not is_healthy(each)], view)
     keys = set(map(owner_key, covered))
     owning = [kind for kind in kinds.WORKLOADS if any(key[1] == kind.name for key in keys)]
-    for workload in (each for kind in owning for each in facts.all(kind)):
-        if key_of(workload) in keys and (absent := why_absent(workload, facts)):
+    for workload in (each for kind in owning for each in view.if_readable(kind)):
+        if key_of(workload) in keys and (absent := why_absent(workload, view)):
             unready += [f"{title_of(key_of(workload))} lacks pods:", *indented(absent)]
     fix = "set maxUnavailable: 1 in its place, or add a replica"
     if unready:
@@ -99,11 +99,11 @@ def _why_unworkable(budget: Json, covered: list[Json]) -> list[str]:
     return [head, *(reasons[:5] or [said]), "fix: narrow its selector, or use a whole number for minAvailable"]
 
 
-def never_leaving(node: str, facts: Facts) -> list[str]:
+def never_leaving(node: str, view: ClusterView) -> list[str]:
     """For each pod whose deletion a drain would wait for in vain, the reason why."""
-    unreachable = not has_kubelet(facts.world.node_named.get(node, {}))
+    unreachable = not has_kubelet(view.named(kinds.NODE).get(node, {}))
     found = []
-    for pod in (each for each in facts.all(kinds.POD) if node_of(each) == node and _is_drained_kind(each)):
+    for pod in (each for each in view.if_readable(kinds.POD) if node_of(each) == node and _is_drained_kind(each)):
         title = f"pod {namespace_of(pod)}/{name_of(pod)}"
         stays = "is stuck Terminating" if is_terminating(pod) else "stays Terminating after its eviction,"
         if lasting := slow_finalizers(pod):
@@ -117,7 +117,7 @@ def slow_finalizers(pod: Json) -> list[str]:
     return [name for name in dig(pod, "metadata", "finalizers") or [] if name not in _PROMPT_FINALIZERS]
 
 
-def cautions_of(pod: Json, facts: Facts) -> list[str]:
+def cautions_of(pod: Json, view: ClusterView) -> list[str]:
     """What the Eviction API allows, but which does harm, or at which a tool that drains will stop."""
     cautions = []
     if not controller_of(pod):
@@ -130,7 +130,7 @@ def cautions_of(pod: Json, facts: Facts) -> list[str]:
         cautions.append("has safe-to-evict=false, which kubectl drain ignores but which stops Cluster Autoscaler")
     if (grace := dig(pod, "spec", "terminationGracePeriodSeconds") or 0) >= _LONG_GRACE_SECONDS:
         cautions.append(f"may take its terminationGracePeriodSeconds of {grace} to leave")
-    for job in facts.all(kinds.JOB, namespace_of(pod)) if controller_of(pod).get("kind") == "Job" else []:
+    for job in view.if_readable(kinds.JOB, namespace_of(pod)) if controller_of(pod).get("kind") == "Job" else []:
         retries = job["spec"].get("backoffLimit", 6)
         spent = (dig(job, "status", "failed") or 0) >= retries and "podFailurePolicy" not in job["spec"]
         if spent and name_of(job) == controller_of(pod)["name"]:
@@ -138,14 +138,14 @@ def cautions_of(pod: Json, facts: Facts) -> list[str]:
     return [f"pod {namespace_of(pod)}/{name_of(pod)} {each}" for each in cautions]
 
 
-def about_refusals(pods: list[Json], facts: Facts) -> list[str]:
+def about_refusals(pods: list[Json], view: ClusterView) -> list[str]:
     """Once for each workload."""
     lines = []
     for (namespace, kind, name), pod in {owner_key(each): each for each in reversed(pods)}.items():
-        if refusals := refusals_of(pod, facts):
+        if refusals := refusals_of(pod, view):
             lines += [f"Pod {namespace}/{name_of(pod)}, of {kind}/{name}, cannot be evicted:", *indented(refusals)]
     return lines
 
 
-def evictable_on(node: str, facts: Facts) -> list[Json]:
-    return sorted((pod for pod in facts.world.pods if node_of(pod) == node and is_drained_off(pod)), key=name_of)
+def evictable_on(node: str, view: ClusterView) -> list[Json]:
+    return sorted((pod for pod in view.pods if node_of(pod) == node and is_drained_off(pod)), key=name_of)

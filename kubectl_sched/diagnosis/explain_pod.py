@@ -4,13 +4,16 @@ from collections import Counter, defaultdict
 
 from kubectl_sched.diagnosis.fit.near_miss import near_value
 from kubectl_sched.diagnosis.fit.node import Fit
+from kubectl_sched.diagnosis.fit.obstacle import Obstacle
 from kubectl_sched.diagnosis.scheduler_message import reasons_in, without_preemption_note
-from kubectl_sched.diagnosis.world import Obstacle, World
+from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, controller_of, dig, entries, name_of
+from kubectl_sched.rules.owners import key_of
 from kubectl_sched.rules.pods import bypassed_scheduler, node_of, scheduler_message, state_of
 from kubectl_sched.rules.selectors import required_terms
 from kubectl_sched.rules.taints import evicting
 from kubectl_sched.scenario.format.values import INSUFFICIENT
+from kubectl_sched.state.view import ClusterView
 from kubectl_sched.text import counted, some, suggest
 
 DEFAULT_SCHEDULER = "default-scheduler"
@@ -19,8 +22,14 @@ _MOST_GROUPS = 12
 _MOST_VARIANTS = 4
 
 
-def explain_pod(pod: Json, world: World) -> list[str]:
+def explain_pod(pod: Json, view: ClusterView) -> list[str]:
     """Why a pod has no node."""
+    if (key := key_of(pod)) not in view.explanations:
+        view.explanations[key] = _explain(pod, view)
+    return view.explanations[key]
+
+
+def _explain(pod: Json, view: ClusterView) -> list[str]:
     if gates := entries(pod, "spec", "schedulingGates"):
         names = ", ".join(gate["name"] for gate in gates)
         return [f"it waits for its schedulingGates: {names}", "fix: have the gate's controller remove it"]
@@ -31,12 +40,12 @@ def explain_pod(pod: Json, world: World) -> list[str]:
         said = f"no scheduler has judged it: its schedulerName is {scheduler}, and none of that name has answered"
         return [
             said,
-            *_signs_of(scheduler, world),
+            *_signs_of(scheduler, view),
             f"fix: remove schedulerName to use {DEFAULT_SCHEDULER}, or start {scheduler}",
         ]
     lines = [f"the scheduler says: {without_preemption_note(message)}" if message else "no scheduler has judged it"]
-    fit = Fit(pod, world)
-    obstacles = {name_of(node): fit.obstacles(node) for node in _candidates(pod, world)}
+    fit = Fit(pod, view)
+    obstacles = {name_of(node): fit.obstacles(node) for node in _candidates(pod, view)}
     lines += grouped(obstacles)
     if "preemptionPolicy=Never" in message:
         lines.append(
@@ -50,8 +59,8 @@ def explain_pod(pod: Json, world: World) -> list[str]:
     return lines + list(filter(None, _holders(fit, obstacles))) + smallest_fix(obstacles)
 
 
-def _signs_of(scheduler: str, world: World) -> list[str]:
-    placed_by = Counter(pod["spec"].get("schedulerName") or DEFAULT_SCHEDULER for pod in world.placed)
+def _signs_of(scheduler: str, view: ClusterView) -> list[str]:
+    placed_by = Counter(pod["spec"].get("schedulerName") or DEFAULT_SCHEDULER for pod in view.placed)
     if placed_by[scheduler]:
         return [f"{scheduler} did place {counted(placed_by[scheduler], 'other pod')}, so it ran at some time"]
     near = near_value(scheduler, [*placed_by, DEFAULT_SCHEDULER])
@@ -65,25 +74,25 @@ def _holders(fit: Fit, obstacles: dict[str, list[Obstacle]]) -> list[str]:
     return [fit.shortages.holders(node, cause.removeprefix(INSUFFICIENT)) for cause in short]
 
 
-def explain_pinned_pod(pod: Json, world: World) -> list[str]:
+def explain_pinned_pod(pod: Json, view: ClusterView) -> list[str]:
     """Why the node that a pod names itself will not run it. A kubelet checks less than the scheduler does."""
     name = node_of(pod)
-    if not (node := world.node_named.get(name)):
-        return [f"its nodeName is {name}, and there is no such node{suggest(name, world.node_named)}"]
-    others = [each for each in world.pods_on[name] if each is not pod and not bypassed_scheduler(each)]
+    if not (node := view.named(kinds.NODE).get(name)):
+        return [f"its nodeName is {name}, and there is no such node{suggest(name, view.named(kinds.NODE))}"]
+    others = [each for each in view.pods_on[name] if each is not pod and not bypassed_scheduler(each)]
     heeded = node | {"spec": {"taints": evicting(node)}}
-    obstacles = Fit(pod, World([heeded], others)).obstacles(heeded)
+    obstacles = Fit(pod, view.replacing({kinds.NODE: [heeded], kinds.POD: others})).obstacles(heeded)
     texts = [each.text for each in obstacles if each.cause.startswith(_KUBELET_CAUSES)]
     return [f"its nodeName is {name}, which skips the scheduler; there {text}" for text in texts]
 
 
-def _candidates(pod: Json, world: World) -> list[Json]:
+def _candidates(pod: Json, view: ClusterView) -> list[Json]:
     """A DaemonSet's pod is meant for one node."""
     if controller_of(pod).get("kind") != "DaemonSet":
-        return world.nodes
+        return view.nodes
     rules = [rule for term in required_terms(pod["spec"]) or [] for rule in entries(term, "matchFields")]
     named = {name for rule in rules for name in rule.get("values") or []}
-    return [node for node in world.nodes if name_of(node) in named] or world.nodes
+    return [node for node in view.nodes if name_of(node) in named] or view.nodes
 
 
 def grouped(obstacles: dict[str, list[Obstacle]]) -> list[str]:

@@ -4,8 +4,7 @@ from collections import Counter
 from collections.abc import Iterator
 
 from kubectl_sched.diagnosis.admission import admission_obstacles
-from kubectl_sched.diagnosis.explain_pod import explain_pinned_pod, grouped, smallest_fix
-from kubectl_sched.diagnosis.facts import Facts
+from kubectl_sched.diagnosis.explain_pod import explain_pinned_pod, explain_pod, grouped, smallest_fix
 from kubectl_sched.diagnosis.fit.node import Fit, unselected
 from kubectl_sched.diagnosis.injected_defaults import unwritten_causes
 from kubectl_sched.diagnosis.rollouts import about_rollout
@@ -23,9 +22,8 @@ from kubectl_sched.rules.objects import (
     name_of,
     namespace_of,
     pod_templates,
-    uid_of,
 )
-from kubectl_sched.rules.owners import key_of
+from kubectl_sched.rules.owners import Key, key_of, template_key
 from kubectl_sched.rules.pods import (
     allocatable,
     bypassed_scheduler,
@@ -38,6 +36,7 @@ from kubectl_sched.rules.pods import (
     waiting_reasons,
 )
 from kubectl_sched.rules.taints import CONDITION_TAINTS, UNSCHEDULABLE, repelling
+from kubectl_sched.state.view import ClusterView
 from kubectl_sched.text import counted, some
 
 _MOST_KINDS_OF_POD = 5
@@ -59,39 +58,37 @@ def unready_because(pod: Json) -> str:
     return f"not Ready ({some(waiting + gates)})" if waiting or gates else "not Ready"
 
 
-def about_pods(pods: list[Json], facts: Facts, written: Json | None = None) -> list[str]:
+def about_pods(pods: list[Json], view: ClusterView, written: Json | None = None) -> list[str]:
     """One account for each kind of unplaced pod, and a line for those placed but not Ready."""
-    alike: dict[str, list[Json]] = {}
-    for pod in (pod for pod in pods if is_active(pod) and not node_of(pod)):
-        owner = controller_of(pod)
-        alike.setdefault(
-            owner["name"] if owner.get("kind") in ("ReplicaSet", "Job") else uid_of(pod) or name_of(pod), []
-        ).append(pod)
+    alike: dict[Key, list[Json]] = {}
+    for pod in pods:
+        if is_active(pod) and not node_of(pod):
+            alike.setdefault(template_key(pod), []).append(pod)
     lines = []
     for first, *others in list(alike.values())[:_MOST_KINDS_OF_POD]:
         more = f" (and {len(others)} like it)" if others else ""
-        account = [*facts.account(first), *unwritten_causes(first, written or {}, facts)]
-        account += _absent_device_plugins(first, facts)
+        account = [*explain_pod(first, view), *unwritten_causes(first, written or {}, view)]
+        account += _absent_device_plugins(first, view)
         lines += [f"Why {name_of(first)}{more} has no node:", *indented(account)]
     unready = [pod for pod in pods if state_of(pod) in ("running", "starting") and not is_healthy(pod)]
     for pod in unready[:_MOST_KINDS_OF_POD]:
-        if pinned := bypassed_scheduler(pod) and facts.world.nodes and explain_pinned_pod(pod, facts.world):
+        if pinned := bypassed_scheduler(pod) and view.nodes and explain_pinned_pod(pod, view):
             lines += [f"Why {name_of(pod)} does not start:", *indented(pinned), "  fix: use a nodeSelector instead"]
         else:
             lines.append(f"{name_of(pod)} is on {node_of(pod)} but {unready_because(pod)}")
     return lines
 
 
-def _absent_device_plugins(pod: Json, facts: Facts) -> Iterator[str]:
+def _absent_device_plugins(pod: Json, view: ClusterView) -> Iterator[str]:
     """For a device that no node has, or that a node tainted for it lacks."""
     for device in filter(is_device, requests_of(pod["spec"])):
-        lacking = [node for node in facts.world.nodes if not allocatable(node).get(device)]
+        lacking = [node for node in view.nodes if not allocatable(node).get(device)]
         meant = any(taint["key"] == device for node in lacking for taint in repelling(node))
-        if meant or 0 < len(lacking) == len(facts.world.nodes):
+        if meant or 0 < len(lacking) == len(view.nodes):
             yield f"a node advertises {device} only while a device plugin for it runs there"
-            for each in facts.all(kinds.DAEMON_SET):
+            for each in view.if_readable(kinds.DAEMON_SET):
                 is_plugin = any("device-plugin" in name for name in (name_of(each), *map(program_in, images_of(each))))
-                if missed := is_plugin and missed_nodes(each, facts):
+                if missed := is_plugin and missed_nodes(each, view):
                     yield from [f"see the DaemonSet {namespace_of(each)}/{name_of(each)}", *indented(missed)]
 
 
@@ -108,9 +105,9 @@ def pods_wanted(workload: Json) -> int:
     return int(spec.get("replicas", 1))
 
 
-def about_workload(workload: Json, facts: Facts, refusal: str = "") -> list[str]:
+def about_workload(workload: Json, view: ClusterView, refusal: str = "") -> list[str]:
     """The refusal is the controller's last FailedCreate event, where events can be read."""
-    pods = list(filter(is_active, facts.pods_of(key_of(workload))))
+    pods = list(filter(is_active, view.pods_of(key_of(workload))))
     spec, template = mapping(workload, "spec"), next(pod_templates(workload))
     lines = [
         f"it is {word}: spec.{field} is true"
@@ -121,32 +118,32 @@ def about_workload(workload: Json, facts: Facts, refusal: str = "") -> list[str]
         lines.append(f"Kueue resumes it once the queue {queue} admits it")
     if holds(workload, "Failed"):
         lines.append(f"it has failed for good: {condition(workload, 'Failed').get('reason')}")
-    ended = (pod for pod in facts.pods_of(key_of(workload)) if state_of(pod) == "failed")
+    ended = (pod for pod in view.pods_of(key_of(workload)) if state_of(pod) == "failed")
     for reason, count in Counter(filter(None, (dig(pod, "status", "reason") for pod in ended))).items():
         lines.append(f"a kubelet ended {counted(count, 'pod')} of it with the reason {reason}")
-    lines += why_absent(workload, facts, refusal)
+    lines += why_absent(workload, view, refusal)
     if workload["kind"] == "DaemonSet":
-        lines += missed_nodes(workload, facts)
-    return [*lines, *about_rollout(workload, pods, pods_wanted(workload)), *about_pods(pods, facts, template["spec"])]
+        lines += missed_nodes(workload, view)
+    return [*lines, *about_rollout(workload, pods, pods_wanted(workload)), *about_pods(pods, view, template["spec"])]
 
 
-def _recorded_refusal(workload: Json, facts: Facts) -> str:
-    sets = facts.all(kinds.REPLICA_SET, namespace_of(workload)) if workload["kind"] == "Deployment" else []
+def _recorded_refusal(workload: Json, view: ClusterView) -> str:
+    sets = view.if_readable(kinds.REPLICA_SET, namespace_of(workload)) if workload["kind"] == "Deployment" else []
     own = [workload, *(each for each in sets if controller_of(each).get("name") == name_of(workload))]
     return next(
         (condition(each, "ReplicaFailure").get("message", "") for each in own if holds(each, "ReplicaFailure")), ""
     )
 
 
-def why_absent(workload: Json, facts: Facts, refusal: str = "") -> list[str]:
+def why_absent(workload: Json, view: ClusterView, refusal: str = "") -> list[str]:
     """Empty if no pod is missing."""
-    pods = list(filter(is_active, facts.pods_of(key_of(workload))))
-    refusal = refusal or _recorded_refusal(workload, facts)
+    pods = list(filter(is_active, view.pods_of(key_of(workload))))
+    refusal = refusal or _recorded_refusal(workload, view)
     if not refusal and (len(pods) >= pods_wanted(workload) or dig(workload, "spec", "paused")):
         return []
     namespace, spec = namespace_of(workload), next(pod_templates(workload))["spec"]
     lines = [f"its controller cannot create a pod: {refusal}"] if refusal else []
-    lines += admission_obstacles(spec, namespace, facts, refusal)
+    lines += admission_obstacles(spec, namespace, view, refusal)
     if (manager := dig(workload, "spec", "managedBy")) not in (None, "kubernetes.io/job-controller"):
         lines.append(f"its managedBy is {manager}, so only that controller makes its pods")
     ordered = workload["kind"] == "StatefulSet" and dig(workload, "spec", "podManagementPolicy") != "Parallel"
@@ -156,12 +153,12 @@ def why_absent(workload: Json, facts: Facts, refusal: str = "") -> list[str]:
     return lines or [f"it lacks {absent}, and this diagnosis finds no cause; a webhook or its controller may be why"]
 
 
-def missed_nodes(daemon_set: Json, facts: Facts) -> list[str]:
+def missed_nodes(daemon_set: Json, view: ClusterView) -> list[str]:
     """The nodes on which it wants no pod. Those that it does not select matter only if it selects none."""
     template = daemon_set["spec"]["template"]
     spec = template["spec"] | {"tolerations": entries(template, "spec", "tolerations") + _DAEMON_TOLERATIONS}
-    fit = Fit({"metadata": daemon_set["metadata"], "spec": spec}, facts.world)
-    obstacles = {name_of(node): [*fit.repelled_by(node), *unselected(spec, node)] for node in facts.world.nodes}
+    fit = Fit({"metadata": daemon_set["metadata"], "spec": spec}, view)
+    obstacles = {name_of(node): [*fit.repelled_by(node), *unselected(spec, node)] for node in view.nodes}
     missed = {node: found for node, found in obstacles.items() if found}
     if not missed:
         return []

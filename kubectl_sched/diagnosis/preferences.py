@@ -5,19 +5,20 @@ from collections.abc import Iterator
 from kubectl_sched.diagnosis.fit.node import unselected
 from kubectl_sched.diagnosis.fit.pod_affinity import Neighbours
 from kubectl_sched.diagnosis.fit.spread import Spreads
-from kubectl_sched.diagnosis.world import World
+from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, entries, labels_of, mapping, name_of
 from kubectl_sched.rules.pods import node_of
 from kubectl_sched.rules.selectors import PREFERRED, REQUIRED, describe_selector, selects
 from kubectl_sched.rules.taints import MANAGED_KEYS, format_taint, repelling, tolerates, untolerated
+from kubectl_sched.state.view import ClusterView
 
 
-def unmet_preferences(pod: Json, world: World) -> Iterator[tuple[str, str]]:
+def unmet_preferences(pod: Json, view: ClusterView) -> Iterator[tuple[str, str]]:
     """Each as its kind and its words. A soft rule is judged as if it were hard."""
-    if not (node := world.node_named.get(node_of(pod))):
+    if not (node := view.named(kinds.NODE).get(node_of(pod))):
         return
     spec, at = pod["spec"], f"on {name_of(node)}"
-    others = World(world.nodes, [each for each in world.pods if each is not pod], namespaces=world.namespaces)
+    others = view.without(pod)
     if terms := [mapping(each, "preference") for each in entries(spec, "affinity", "nodeAffinity", PREFERRED)]:
         for obstacle in unselected({"affinity": {"nodeAffinity": {REQUIRED: {"nodeSelectorTerms": terms}}}}, node):
             yield "nodeAffinity", f"{at}, a preferred rule is not met: {obstacle.text}"
@@ -29,10 +30,10 @@ def unmet_preferences(pod: Json, world: World) -> Iterator[tuple[str, str]]:
                 yield rule + term["topologyKey"], f"{at}, a preferred rule is not met: {obstacle.text}"
     for constraint in entries(spec, "topologySpreadConstraints"):
         yield from ((constraint["topologyKey"], text) for text in _of_spread(pod, constraint, node, others))
-    yield from _of_taints(spec, node, world)
+    yield from _of_taints(spec, node, view)
 
 
-def _of_spread(pod: Json, constraint: Json, node: Json, others: World) -> Iterator[str]:
+def _of_spread(pod: Json, constraint: Json, node: Json, others: ClusterView) -> Iterator[str]:
     if not selects(selector := constraint.get("labelSelector"), labels_of(pod)):
         whom = describe_selector(selector)
         yield f"its spread over {constraint['topologyKey']} has a labelSelector of {whom}, so its own pods do not count"
@@ -47,13 +48,13 @@ def _of_spread(pod: Json, constraint: Json, node: Json, others: World) -> Iterat
         yield f"on {name_of(node)}, its pods end up uneven, {why}: {obstacle.text}"
 
 
-def _of_taints(spec: Json, node: Json, world: World) -> Iterator[tuple[str, str]]:
+def _of_taints(spec: Json, node: Json, view: ClusterView) -> Iterator[tuple[str, str]]:
     own, tolerations = entries(node, "spec", "taints"), entries(spec, "tolerations")
     for taint in untolerated((each for each in own if each["effect"] == "PreferNoSchedule"), tolerations):
         yield taint["key"], f"it runs on {name_of(node)} in spite of the taint {format_taint(taint)}"
     named = [each for each in tolerations if each.get("key") and each["key"] not in MANAGED_KEYS]
     if named and not repelling(node):
-        for taint in (each for other in world.nodes for each in repelling(other)):
+        for taint in (each for other in view.nodes for each in repelling(other)):
             if any(tolerates(each, taint) for each in named):
                 text = f"it tolerates {format_taint(taint)}, but runs on {name_of(node)}, which lacks that taint"
                 yield taint["key"], f"{text}; only a nodeSelector or node affinity draws a pod to a node"

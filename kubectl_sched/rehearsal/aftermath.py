@@ -3,17 +3,18 @@
 import time
 from functools import cached_property
 
+from kubectl_sched.diagnosis.evidence import placement_evidence
 from kubectl_sched.diagnosis.explain_drain import budgets_of
+from kubectl_sched.diagnosis.explain_pod import explain_pod
 from kubectl_sched.diagnosis.explain_workload import about_pods, about_workload, pods_wanted
-from kubectl_sched.diagnosis.facts import Facts
 from kubectl_sched.rehearsal.copy.cluster_copy import ClusterCopy
 from kubectl_sched.results import Result
 from kubectl_sched.rules import kinds
-from kubectl_sched.rules.objects import ZONE, Json, entries, labels_of, name_of, namespace_of, uid_of
+from kubectl_sched.rules.objects import Json, name_of, namespace_of
 from kubectl_sched.rules.owners import Key, families_of, key_of, owner_key
-from kubectl_sched.rules.pods import is_active, node_of, rank_of, state_of
-from kubectl_sched.rules.taints import format_taint
+from kubectl_sched.rules.pods import is_active, node_of, rank_of
 from kubectl_sched.state.events import creation_refusal
+from kubectl_sched.state.view import ClusterView
 from kubectl_sched.text import one_line, printable
 
 _MOST_DRAWN = 30
@@ -28,8 +29,8 @@ class Aftermath:
         self.before_of = families_of(self.before)
 
     @cached_property
-    def facts(self) -> Facts:
-        return self.copy.facts()
+    def view(self) -> ClusterView:
+        return self.copy.view()
 
     @cached_property
     def _after(self) -> dict[Key, list[Json]]:
@@ -56,10 +57,10 @@ class Aftermath:
 
     def why(self, key: Key) -> list[str]:
         if not (workload := self.workload(key)):
-            return about_pods(self.facts.pods_of(key), self.facts)
+            return about_pods(self.view.pods_of(key), self.view)
         pods = self.active_pods(key)
         short = len(pods) < pods_wanted(workload) or all(map(node_of, pods))
-        return about_workload(workload, self.facts, creation_refusal(self.copy.client, workload) if short else "")
+        return about_workload(workload, self.view, creation_refusal(self.copy.client, workload) if short else "")
 
     def preemptions(self, by: list[Json]) -> list[str]:
         """Warnings about the pods that lost their place on the nodes where these pods now are."""
@@ -92,28 +93,10 @@ class Aftermath:
             topic, name, claim, "failed" if failed else "passed", "simulated", time.monotonic() - self._began
         )
         result.summary, result.detail = one_line(summary, 1000), printable("\n".join(told))
-        result.evidence = self._picture(pods) | {"warnings": len(warnings)}
+        nodes = sorted(self.copy.nodes.values(), key=name_of)
+        result.evidence = placement_evidence(nodes, pods, lambda pod: explain_pod(pod, self.view), most=_MOST_DRAWN)
+        result.evidence["warnings"] = len(warnings)
         return result
-
-    def _picture(self, pods: list[Json]) -> Json:
-        pods = sorted(pods, key=lambda pod: (bool(node_of(pod)), name_of(pod)))[:_MOST_DRAWN]
-        holders = set(map(node_of, pods))
-        nodes = sorted(self.copy.nodes.values(), key=lambda node: (name_of(node) not in holders, name_of(node)))
-        drawn = [
-            {"name": name_of(node), "alias": name_of(node), "zone": labels_of(node).get(ZONE, ""), "devices": {}}
-            | {"taints": list(map(format_taint, entries(node, "spec", "taints")))}
-            for node in nodes[:_MOST_DRAWN]
-        ]
-        first_unplaced = {owner_key(pod): uid_of(pod) for pod in reversed(pods) if not node_of(pod)}
-        return {
-            "nodes": drawn,
-            "pods": [self._pod_picture(pod, uid_of(pod) in first_unplaced.values()) for pod in pods],
-        }
-
-    def _pod_picture(self, pod: Json, explained: bool) -> Json:
-        state = state_of(pod) if node_of(pod) else "pending"
-        causes = self.facts.account(pod) if explained else []
-        return {"name": name_of(pod), "state": state, "node": node_of(pod), "causes": causes}
 
 
 def _ranked(pod: Json) -> str:

@@ -59,7 +59,7 @@ def _claim(key: Key) -> str:
 def _refusal(aftermath: Aftermath, obj: Json, message: str) -> Result:
     lines: list[str] = []
     if obj["kind"] == "Pod" and ("is forbidden" in message or "must be less than or equal to" in message):
-        lines += admission_obstacles(mapping(obj, "spec"), namespace_of(obj), aftermath.facts, message)
+        lines += admission_obstacles(mapping(obj, "spec"), namespace_of(obj), aftermath.view, message)
     if "exists in both matchLabelKeys and labelSelector" in message:
         lines.append(
             "fix: the API server adds matchLabelKeys to a pod's selector, so remove that key from a copy's selector"
@@ -113,11 +113,9 @@ def _placement(aftermath: Aftermath, written: Key, key: Key) -> Result:
         spread = Counter(map(node_of, placed))
         lines = ["Placed: " + some((f"{count} on {node}" for node, count in sorted(spread.items())), 20)] * bool(placed)
         if workload and key[1] == "DaemonSet":
-            lines += missed_nodes(workload, aftermath.facts)
+            lines += missed_nodes(workload, aftermath.view)
         else:
-            preferences = (
-                each for pod in placed[:_MOST_LOOKED_AT] for each in unmet_preferences(pod, aftermath.facts.world)
-            )
+            preferences = (each for pod in placed[:_MOST_LOOKED_AT] for each in unmet_preferences(pod, aftermath.view))
             lines += [f"note: {text}" for text in dict(preferences).values()]
     return aftermath.result(
         TOPIC,

@@ -6,7 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 
 from kubectl_sched.diagnosis import explain_drain
 from kubectl_sched.diagnosis.explain_workload import indented
-from kubectl_sched.diagnosis.facts import Facts
 from kubectl_sched.errors import InputError
 from kubectl_sched.observe.eviction import request_eviction
 from kubectl_sched.rehearsal import side_effects
@@ -25,6 +24,7 @@ from kubectl_sched.rules.objects import (
 from kubectl_sched.rules.owners import Key, owner_key, title_of
 from kubectl_sched.rules.pods import is_healthy, node_of
 from kubectl_sched.rules.selectors import parse_selector, selects
+from kubectl_sched.state.view import ClusterView
 from kubectl_sched.text import counted, shorten, suggest
 
 TOPIC = "drain"
@@ -52,7 +52,7 @@ def nodes_named(targets: list[str], nodes: list[Json]) -> list[str]:
     return list(dict.fromkeys(chosen))
 
 
-def rehearse_drains(copy: ClusterCopy, nodes: list[str], dump: Facts) -> Iterator[Result]:
+def rehearse_drains(copy: ClusterCopy, nodes: list[str], dump: ClusterView) -> Iterator[Result]:
     """All are cordoned first, as for a pool that is going away, and then drained one by one."""
     for name in nodes:
         copy.client.patch(copy.nodes[name], {"spec": {"unschedulable": True}})
@@ -63,7 +63,7 @@ def rehearse_drains(copy: ClusterCopy, nodes: list[str], dump: Facts) -> Iterato
 
 
 class _Drain:
-    def __init__(self, copy: ClusterCopy, node: str, dump: Facts) -> None:
+    def __init__(self, copy: ClusterCopy, node: str, dump: ClusterView) -> None:
         self._copy, self._node, self._dump = copy, node, dump
         self._aftermath = Aftermath(copy)
         self._pods = sorted(
@@ -118,7 +118,7 @@ class _Drain:
                 f"The Eviction API says: {said}"
                 for said in dict.fromkeys(self._refusals[uid_of(pod)] for pod in blocked)
             ]
-            lines += explain_drain.about_refusals(blocked, aftermath.facts) or [
+            lines += explain_drain.about_refusals(blocked, aftermath.view) or [
                 "This diagnosis cannot explain the refusal."
             ]
         elif lingering:

@@ -4,7 +4,6 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from kubectl_sched.diagnosis.explain_drain import budgets_of
-from kubectl_sched.diagnosis.facts import Facts
 from kubectl_sched.diagnosis.fit.volumes import pvc_names
 from kubectl_sched.rehearsal.copy.cluster_copy import ClusterCopy
 from kubectl_sched.rules import kinds
@@ -20,6 +19,7 @@ from kubectl_sched.rules.taints import (
     tolerates,
     tolerates_cordon,
 )
+from kubectl_sched.state.view import ClusterView
 from kubectl_sched.text import some
 
 
@@ -64,8 +64,8 @@ def returns_to(node: str, replacements: list[Json], drained: list[Json]) -> Iter
         yield f"{title_of(key)} comes back to the cordoned {node}, since {why}"
 
 
-def laxer_than_dumped(allowing: list[Json], dump: Facts) -> Iterator[str]:
-    strict = [each for each in dump.all(kinds.BUDGET) if dig(each, "status", "disruptionsAllowed") == 0]
+def laxer_than_dumped(allowing: list[Json], dump: ClusterView) -> Iterator[str]:
+    strict = [each for each in dump.if_readable(kinds.BUDGET) if dig(each, "status", "disruptionsAllowed") == 0]
     for key in sorted(set(map(key_of, strict)) & set(map(key_of, allowing))):
         yield f"in the dump's status, {title_of(key)} allows no disruption"
 

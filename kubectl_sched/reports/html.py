@@ -6,7 +6,7 @@ from collections import Counter
 from importlib.resources import files
 
 from kubectl_sched.reports.comparison import fact_text
-from kubectl_sched.reports.picture import findings_of, picture_of
+from kubectl_sched.reports.picture import picture_of
 from kubectl_sched.reports.terminal import headline, verdict_of
 from kubectl_sched.results import Report, Result
 from kubectl_sched.text import one_line, printable, shorten
@@ -31,7 +31,6 @@ def html_of(report: Report) -> str:
         "fact": fact_text,
         "status": _status,
         "picture": picture_of,
-        "findings": findings_of,
     }
     return environment.from_string(_source("report.html.j2")).render(
         report=report,

@@ -2,14 +2,24 @@
 
 import json
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any, Literal, cast
 
-from pydantic import ConfigDict, Field
+from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
 from kubectl_sched import __version__
 from kubectl_sched.documents import Document, Limits, json_fault, parse_documents, read_text
 from kubectl_sched.errors import InputError
-from kubectl_sched.results import CUT_SHORT, NOT_STARTED, Change, Circumstance, NodeSource, Outcome, Report, Result
+from kubectl_sched.results import (
+    CUT_SHORT,
+    NOT_STARTED,
+    Change,
+    Circumstance,
+    Evidence,
+    NodeSource,
+    Outcome,
+    Report,
+    Result,
+)
 from kubectl_sched.validation import FileModel, validated
 
 FORMAT = 1
@@ -99,7 +109,16 @@ def read_report(path: Path) -> Report:
         raise document.error(("format",), cause)
     stored = validated(StoredReport, document)
     results = [Result(**each.model_dump()) for each in stored.results]
+    evidence = TypeAdapter(Evidence)
     for result in results:
+        try:
+            evidence.validate_python(result.evidence, strict=True)
+        except ValidationError as error:
+            # The format lets evidence have any shape, so a part that cannot be drawn is left out.
+            unusable = {each["loc"][0] for each in error.errors()}
+            result.evidence = cast(
+                Evidence, {key: part for key, part in result.evidence.items() if key not in unusable}
+            )
         # A file from before there were circumstances tells of an interrupt only in these words.
         if result.summary in (NOT_STARTED, CUT_SHORT):
             result.circumstance = "interrupted"

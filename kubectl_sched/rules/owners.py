@@ -17,6 +17,14 @@ def owner_key(obj: Json) -> Key:
     return namespace_of(obj), kind, name
 
 
+def template_key(pod: Json) -> Key:
+    """The same for pods that differ only in their names, as those of one ReplicaSet or Job do."""
+    owner = controller_of(pod)
+    if owner.get("kind") in ("ReplicaSet", "Job"):
+        return namespace_of(pod), owner["kind"], owner["name"]
+    return key_of(pod)
+
+
 def key_of(workload: Json) -> Key:
     return namespace_of(workload), workload["kind"], name_of(workload)
 

@@ -57,10 +57,8 @@ class LiveSource:
     def _serves(self, kind: Kind) -> bool:
         return any(each.name == kind.name for each in self._client.served(kind.api_version))
 
-    @restarting_expired_lists
     def _list(self, kind: Kind, namespace: str) -> list[Json]:
-        pages = self._client.pages(kind, namespace, labels=_NOT_A_RUNS_OWN)
-        return [_kept(item) for page in pages for item in entries(page, "items")]
+        return _list_redacted(self._client, kind, namespace)
 
     def _of_deschedulers(self, kind: Kind) -> Iterator[Json]:
         """Only the few that a descheduler uses, so that other ConfigMaps are never even fetched."""
@@ -87,6 +85,12 @@ class LiveSource:
         for namespace, name in sorted(wanted):
             if found := self._client.find(kind, name, namespace):
                 yield _kept(found)
+
+
+@restarting_expired_lists
+def _list_redacted(client: Client, kind: Kind, namespace: str) -> list[Json]:
+    pages = client.pages(kind, namespace, labels=_NOT_A_RUNS_OWN)
+    return [_kept(item) for page in pages for item in entries(page, "items")]
 
 
 def _kept(obj: Json) -> Json:

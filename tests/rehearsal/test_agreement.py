@@ -11,7 +11,6 @@ from hypothesis import strategies as st
 from ci.support.staging import node, staged
 from kubectl_sched.diagnosis.fit.node import Fit
 from kubectl_sched.diagnosis.scheduler_message import reasons_in
-from kubectl_sched.diagnosis.world import World
 from kubectl_sched.rehearsal.copy.cluster_copy import ClusterCopy
 from kubectl_sched.rehearsal.copy.settle import OWN_NAMESPACE, judged, pass_scheduler
 from kubectl_sched.rehearsal.copy.stand_ins import skeleton
@@ -20,6 +19,8 @@ from kubectl_sched.rules.objects import HOSTNAME, ZONE, name_of
 from kubectl_sched.rules.pods import node_of, scheduler_message
 from kubectl_sched.rules.selectors import REQUIRED
 from kubectl_sched.rules.taints import UNSCHEDULABLE, parse_taint
+from kubectl_sched.state.live import LiveSource
+from kubectl_sched.state.view import ClusterView
 
 NAMES = [f"n{index}" for index in range(4)]
 SERIAL = itertools.count()
@@ -140,7 +141,9 @@ def test_the_diagnosis_agrees_with_the_scheduler(replica):
         while True:
             pass_scheduler(replica, NAMES[0])
             subject = client.create(pod(labels, container, **spec)).body
-            fit = Fit(subject, World(list(nodes.values()), placed))
+            fit = Fit(
+                subject, ClusterView(LiveSource(client, ""), {kinds.NODE: list(nodes.values()), kinds.POD: placed})
+            )
             obstacles = {name_of(each): fit.obstacles(each) for each in nodes.values()}
             verdict = judged(replica, subject)
             if not (chosen := node_of(verdict)):

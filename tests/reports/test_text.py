@@ -11,9 +11,10 @@ from markdown_it import MarkdownIt
 from kubectl_sched.reports.html import html_of
 from kubectl_sched.reports.junit import junit_of
 from kubectl_sched.reports.markdown import markdown_of
+from kubectl_sched.reports.stored import read_report
 from kubectl_sched.reports.terminal import Terminal
 from kubectl_sched.results import Change, Report, Result
-from tests.reports.made import report, result
+from tests.reports.made import result, save
 
 TEXTS = {
     "markup": '"></pre></style><script>x</script>]]> {{ 7 * 7 }} &amp;',
@@ -28,7 +29,7 @@ each_text = pytest.mark.parametrize("text", TEXTS.values(), ids=list(TEXTS))
 
 def full_of(text):
     evidence = {
-        "nodes": [{"name": text, "zone": text, "taints": [text], "devices": {text: text}}],
+        "nodes": [{"name": text, "alias": text, "zone": text, "taints": [text], "devices": {text: text}}],
         "pods": [{"name": text, "state": text, "node": node, "causes": [text]} for node in (text, "")],
         "findings": [dict.fromkeys(("severity", "object", "problem", "consequence", "fix"), text)],
     }
@@ -82,13 +83,14 @@ def test_terminal(text, capsys):
 
 
 @pytest.mark.parametrize("odd", [None, 7, True, "text", [], [None, 1, []], {"a": {"b": 1}}, [{}], 10**30], ids=repr)
-def test_evidence_of_any_shape_is_drawn(odd):
+def test_evidence_of_any_shape_is_drawn(odd, tmp_path):
     record = dict.fromkeys(("name", "alias", "zone", "taints", "devices", "node", "state", "causes", "fix"), odd)
     for value in (odd, [record]):
         evidence = dict.fromkeys(("nodes", "pods", "findings", "warnings"), value)
         results = [result(outcome, evidence=evidence) for outcome in ("failed", "passed")]
+        stored = read_report(save(tmp_path / "run.json", *results, cluster={"version": value}))
         for render in (html_of, markdown_of, junit_of):
-            assert render(report(*results, cluster={"version": value}))
+            assert render(stored)
 
 
 @pytest.mark.parametrize(("no_color", "coloured"), [("", True), ("1", False)])

@@ -44,7 +44,7 @@ def _nodes_in(cluster: Cluster, pool: str) -> list[Json]:
 
 
 def _absence_of(cluster: Cluster, name: str) -> Iterator[Finding]:
-    if name not in map(name_of, cluster.all(shapes.NODE_POOL)):
+    if name not in map(name_of, cluster.objects(shapes.NODE_POOL)):
         problem = "EKS lists it as an enabled built-in pool, and the cluster has no such NodePool"
         yield failure(
             f"nodepool/{name}", problem, "it launches no node", "disable the pool in EKS, and enable it again"
@@ -56,7 +56,7 @@ def _has_a_place(cluster: Cluster, workload: Workload) -> bool:
     # A pod that asks for a device is given the toleration for it at admission.
     given = [{"key": name, "operator": "Exists"} for name in workload.devices]
     tolerations = workload.tolerations + given
-    pools = (each for each in cluster.all(shapes.NODE_POOL) if not untolerated(pool_taints(each), tolerations))
+    pools = (each for each in cluster.objects(shapes.NODE_POOL) if not untolerated(pool_taints(each), tolerations))
     return any(pool_can_meet(each, workload.spec) for each in pools) or any(
         not untolerated(hardware.lasting_taints(each), tolerations) for each in nodes
     )
@@ -94,7 +94,7 @@ def auto_mode_system_pool_is_tainted(cluster: Cluster) -> Iterator[Finding]:
         raise NothingToCheck("Auto Mode's system pool is disabled")
     yield from _absence_of(cluster, "system")
     problem, consequence = f"it lacks the system pool's taint {_SYSTEM_TAINT}", "ordinary pods can crowd out add-ons"
-    for pool in cluster.all(shapes.NODE_POOL):
+    for pool in cluster.objects(shapes.NODE_POOL):
         if name_of(pool) == "system" and all(each["key"] != _SYSTEM_TAINT for each in pool_taints(pool)):
             yield failure(pool, problem, consequence, "disable the pool in EKS, and enable it again")
     for node in _nodes_in(cluster, "system"):
@@ -114,7 +114,7 @@ def auto_mode_respects_pdb_adds_no_policy(cluster: Cluster) -> Iterator[Finding]
         return any(node_of(pod) in automatic for pod in pods)
 
     for workload in at_least_one(filter(is_hosted, cluster.critical_workloads()), "critical workload in Auto Mode"):
-        near = (each for each in cluster.all(kinds.BUDGET) if namespace_of(each) == workload.namespace)
+        near = (each for each in cluster.objects(kinds.BUDGET) if namespace_of(each) == workload.namespace)
         budgets = [each for each in near if selects(dig(each, "spec", "selector"), workload.labels)]
         has = {
             "PodDisruptionBudget": budgets,

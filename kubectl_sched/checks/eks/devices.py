@@ -21,7 +21,7 @@ def _gpus_in(instance_type: Json) -> int:
 def _has_driver(cluster: Cluster, node: Json) -> bool:
     return any(
         dig(each, "spec", "nodeName") == dig(node, "metadata", "name") and "nvidia" in str(dig(each, "spec", "driver"))
-        for each in cluster.all(kinds.RESOURCE_SLICE)
+        for each in cluster.objects(kinds.RESOURCE_SLICE)
     )
 
 

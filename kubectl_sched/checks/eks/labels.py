@@ -73,7 +73,7 @@ def only_template_labels_survive_replacement(cluster: Cluster) -> Iterator[Findi
     groups, pooled = [each for each in groups_of(cluster) if each.nodes], defaultdict(list)
     for node in settled_nodes(cluster):
         pooled[labels_of(node).get(hardware.NODE_POOL)].append(node)
-    pools = [each for each in cluster.all(shapes.NODE_POOL) if name_of(each) in pooled]
+    pools = [each for each in cluster.objects(shapes.NODE_POOL) if name_of(each) in pooled]
     at_least_one([*groups, *pools], "settled node group or NodePool with a node")
     keys = {rule["key"] for each in cluster.workloads for rule in each.hard_requirements}
     selected = {key for key in keys if not _AUTOMATIC.fullmatch(key)}

@@ -49,7 +49,7 @@ def karpenter_needs_zonal_shift_setting(cluster: Cluster) -> Iterator[Finding]:
     _require_zonal_shift(cluster)
     images = {
         workload: each["image"]
-        for workload in map(Workload, cluster.all(kinds.DEPLOYMENT))
+        for workload in map(Workload, cluster.objects(kinds.DEPLOYMENT))
         for each in workload.containers
         if _KARPENTER.fullmatch(each.get("image", ""))
     }

@@ -140,7 +140,7 @@ def _of_silent_node(cluster: Cluster, node: Json, kind: Accelerator, plugins: li
 def addon_daemonsets_cover_gpu_nodes(cluster: Cluster) -> Iterator[Finding]:
     """Device plugin, EFA and GPU metrics DaemonSets tolerate the taints of the accelerated nodes that they select."""
     nodes = _accelerated_nodes(cluster)
-    daemon_sets = map(Workload, cluster.all(kinds.DAEMON_SET))
+    daemon_sets = map(Workload, cluster.objects(kinds.DAEMON_SET))
     relevant = (each for each in daemon_sets if _serves(each) or _COMPANION.search(_words_of(each)))
     add_ons = at_least_one(relevant, "self-installed device plugin, EFA or GPU metrics DaemonSet")
     slices = cluster.if_readable(kinds.RESOURCE_SLICE)

@@ -45,7 +45,7 @@ def descheduler_is_configured_and_paced(cluster: Cluster) -> Iterator[Finding]:
             )
         for name in mounted:
             if (namespace_of(obj), name) not in [
-                (namespace_of(each), name_of(each)) for each in cluster.all(shapes.CONFIG_MAP)
+                (namespace_of(each), name_of(each)) for each in cluster.objects(shapes.CONFIG_MAP)
             ]:
                 yield failure(
                     obj,
@@ -78,13 +78,16 @@ def _of_pace(descheduler: Workload, pools: list[Json]) -> Iterator[Finding]:
 def _may_evict(cluster: Cluster, namespace: str, account: str) -> bool:
     roles = {
         binding["roleRef"].get("name")
-        for binding in cluster.all(shapes.CLUSTER_ROLE_BINDING)
+        for binding in cluster.objects(shapes.CLUSTER_ROLE_BINDING)
         if any(
             (each.get("namespace"), each.get("name")) == (namespace, account) for each in entries(binding, "subjects")
         )
     }
     rules = [
-        rule for role in cluster.all(shapes.CLUSTER_ROLE) if name_of(role) in roles for rule in entries(role, "rules")
+        rule
+        for role in cluster.objects(shapes.CLUSTER_ROLE)
+        if name_of(role) in roles
+        for rule in entries(role, "rules")
     ]
     wanted = {"apiGroups": "", "resources": "pods/eviction", "verbs": "create"}
     return any(all({value, "*"} & set(rule.get(field, [])) for field, value in wanted.items()) for rule in rules)
@@ -92,7 +95,7 @@ def _may_evict(cluster: Cluster, namespace: str, account: str) -> bool:
 
 def nodepools_have_budgets_and_right_class(cluster: Cluster) -> Iterator[Finding]:
     """Every NodePool has disruption budgets, and names a node class that exists and is of the right kind."""
-    pools = at_least_one(cluster.all(shapes.NODE_POOL), "NodePool")
+    pools = at_least_one(cluster.objects(shapes.NODE_POOL), "NodePool")
     kinds_by_name = {kind.name: kind for kind in (shapes.EC2_NODE_CLASS, shapes.AUTO_NODE_CLASS)}
     for pool in pools:
         if not dig(pool, "spec", "disruption", "budgets"):
@@ -106,7 +109,7 @@ def nodepools_have_budgets_and_right_class(cluster: Cluster) -> Iterator[Finding
         )
         if not (kind := kinds_by_name.get(reference.get("kind", ""))):
             continue  # Another provider's class is not known here.
-        names = list(map(name_of, cluster.all(kind)))
+        names = list(map(name_of, cluster.objects(kind)))
         if group != kind.group:
             problem = f"it names a {kind.name} in the group '{group}', which is of {kind.group}"
         elif name not in names:

@@ -93,7 +93,7 @@ def critical_workloads_have_a_pdb(cluster: Cluster) -> Iterator[Finding]:
     index = LabelIndex((each.namespace, each.labels, each) for each in subjects)
     covered = {
         workload
-        for budget in cluster.all(kinds.BUDGET)
+        for budget in cluster.objects(kinds.BUDGET)
         if {"minAvailable", "maxUnavailable"} & mapping(budget, "spec").keys()
         for workload in index.select(namespace_of(budget), dig(budget, "spec", "selector"))
     }

@@ -26,7 +26,7 @@ _ONE_AT_A_TIME = {"spec": {"minAvailable": None, "maxUnavailable": 1}}
 
 def pdbs_leave_headroom(cluster: Cluster) -> Iterator[Finding]:
     """Every PodDisruptionBudget allows an eviction when its pods are healthy, and no pod has two."""
-    budgets = cluster.all(kinds.BUDGET)
+    budgets = cluster.objects(kinds.BUDGET)
     # A budget's own status is enough for the arithmetic, so a user who cannot list workloads still gets it.
     controllers = [each for kind in CONTROLLERS for each in cluster.if_readable(kind)]
     pods = cluster.if_readable(kinds.POD)

@@ -40,7 +40,7 @@ def workloads_name_a_priority_class(cluster: Cluster) -> Iterator[Finding]:
             consequence = "nothing says whether it should preempt others or give way"
             yield warning(workload.obj, "its template names no PriorityClass", consequence, "set priorityClassName")
     named = [each for each in subjects if each.spec.get("priorityClassName", "") not in ("", *_SYSTEM_CLASSES)]
-    existing = set(map(name_of, cluster.all(kinds.PRIORITY_CLASS))) if named else set()
+    existing = set(map(name_of, cluster.objects(kinds.PRIORITY_CLASS))) if named else set()
     for workload in named:
         if (name := workload.spec["priorityClassName"]) not in existing:
             problem = f"it names the PriorityClass {name}, which does not exist{suggest(name, existing)}"
@@ -90,7 +90,7 @@ def statefulsets_use_late_binding_storage(cluster: Cluster) -> Iterator[Finding]
         return entries(workload.obj, "spec", "volumeClaimTemplates")
 
     subjects = cluster.own_workloads("StatefulSet with volume templates", templates)
-    classes = {name_of(each): each for each in cluster.all(kinds.STORAGE_CLASS)}
+    classes = {name_of(each): each for each in cluster.objects(kinds.STORAGE_CLASS)}
     default = next((name for name, each in classes.items() if annotations_of(each).get(_DEFAULT_CLASS) == "true"), None)
     for workload, template in ((owner, each) for owner in subjects for each in templates(owner)):
         name = mapping(template, "spec").get("storageClassName", default)
@@ -113,7 +113,7 @@ def statefulsets_use_late_binding_storage(cluster: Cluster) -> Iterator[Finding]
 def batch_jobs_are_low_and_non_preempting(cluster: Cluster) -> Iterator[Finding]:
     """Every Job and CronJob has a PriorityClass that never preempts."""
     subjects = cluster.own_workloads("Job or CronJob", lambda each: each.is_batch)
-    classes = {name_of(each): each for each in cluster.all(kinds.PRIORITY_CLASS)}
+    classes = {name_of(each): each for each in cluster.objects(kinds.PRIORITY_CLASS)}
     default = next((name for name, each in classes.items() if each.get("globalDefault")), "")
     non_preempting = sorted(
         (each.get("value", 0), name) for name, each in classes.items() if each.get("preemptionPolicy") == "Never"

@@ -47,7 +47,7 @@ def _of_owners(cluster: Cluster, groups: list[Group]) -> Iterator[Finding]:
     nodes = [(node, instance(dig(node, "spec", "providerID"))) for node in settled_nodes(cluster)]
     nodes = [(node, key) for node, key in nodes if key and hardware.is_ec2(node)]
     owners = defaultdict(list)
-    for claim in cluster.all(shapes.NODE_CLAIM):
+    for claim in cluster.objects(shapes.NODE_CLAIM):
         owners[instance(dig(claim, "status", "providerID"))].append(f"the NodeClaim {name_of(claim)}")
     managed = {
         each.get("name"): f"the node group {group.name}"
@@ -69,8 +69,8 @@ def migration_keeps_taints_and_single_owner(cluster: Cluster) -> Iterator[Findin
     """On EKS with NodePools, each has the taints of the node group whose name or labels it shares, and every EC2 node
     belongs to exactly one NodeClaim, node group or Auto Scaling group."""
     _ = cluster.aws  # Off EKS, that is the reason to skip.
-    pools = cluster.all(shapes.NODE_POOL)
-    at_least_one(pools or cluster.all(shapes.NODE_CLAIM), "NodePool or NodeClaim to migrate to")
+    pools = cluster.objects(shapes.NODE_POOL)
+    at_least_one(pools or cluster.objects(shapes.NODE_CLAIM), "NodePool or NodeClaim to migrate to")
     groups = groups_of(cluster)
     for pool in pools:
         yield from _of_pool(pool, groups)

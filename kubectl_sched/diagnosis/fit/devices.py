@@ -2,38 +2,43 @@
 
 import re
 from collections.abc import Iterator
+from functools import cached_property
 
-from kubectl_sched.diagnosis.world import Obstacle, World
+from kubectl_sched.diagnosis.fit.obstacle import Obstacle
+from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, dig, entries, mapping, name_of, namespace_of
 from kubectl_sched.rules.selectors import any_term_matches
+from kubectl_sched.state import shapes
+from kubectl_sched.state.view import ClusterView
 from kubectl_sched.text import counted, one_line, some, suggest
 
 Device = tuple[str, str, str]  # driver, pool and name
 
 
 class Devices:
-    def __init__(self, pod: Json, world: World) -> None:
-        self._pod, self._world = pod, world
+    def __init__(self, pod: Json, view: ClusterView) -> None:
+        self._pod, self._view = pod, view
         self._everywhere: list[Obstacle] = []
         self._claims = [claim for use in entries(pod, "spec", "resourceClaims") for claim in self._claim_for(use)]
-        self._taken: dict[Device, Json] = {
+
+    @cached_property
+    def _taken(self) -> dict[Device, Json]:
+        return {
             (each.get("driver", ""), each.get("pool", ""), each.get("device", "")): claim
-            for claim in (self._claims and world.device_claims) or []
+            for claim in self._view.if_readable(shapes.RESOURCE_CLAIM)
             for each in entries(claim, "status", "allocation", "devices", "results")
         }
 
     def _claim_for(self, use: Json) -> Iterator[Json]:
-        """A template stands for the claim that is made from it."""
-        if name := use.get("resourceClaimName"):
-            kind, known = "ResourceClaim", self._world.device_claims
-        else:
-            name, kind, known = use.get("resourceClaimTemplateName"), "ResourceClaimTemplate", self._world.templates
-        near = {name_of(each): each for each in known or [] if namespace_of(each) == namespace_of(self._pod)}
+        """A template stands for the ResourceClaim that is made from it."""
+        kind = shapes.RESOURCE_CLAIM if use.get("resourceClaimName") else shapes.RESOURCE_CLAIM_TEMPLATE
+        name = str(use.get("resourceClaimName") or use.get("resourceClaimTemplateName"))
+        near = self._view.named(kind, namespace_of(self._pod))
         if name in near:
-            yield near[name] | ({"spec": mapping(near[name], "spec", "spec")} if kind != "ResourceClaim" else {})
-        elif known is not None:
-            text = f"the {kind} {name} does not exist{suggest(str(name), near)}"
-            self._everywhere.append(Obstacle("claim", text, f"create the {kind} {name}"))
+            yield near[name] | ({} if kind == shapes.RESOURCE_CLAIM else {"spec": mapping(near[name], "spec", "spec")})
+        elif self._view.knows(kind):
+            text = f"the {kind.name} {name} does not exist{suggest(name, near)}"
+            self._everywhere.append(Obstacle("claim", text, f"create the {kind.name} {name}"))
 
     def obstacles(self, node: Json) -> Iterator[Obstacle]:
         yield from self._everywhere
@@ -49,13 +54,13 @@ class Devices:
 
     def _unmet(self, claim: Json, request: Json, node: Json) -> Obstacle | None:
         wanted, name = request.get("count") or 1, str(request.get("deviceClassName"))
-        if self._world.device_classes is None:
+        if not self._view.knows(kinds.DEVICE_CLASS):
             return None
-        classes = {name_of(each): each for each in self._world.device_classes}
+        classes = self._view.named(kinds.DEVICE_CLASS)
         if name not in classes:
             text = f"the claim {name_of(claim)} names the DeviceClass {name}, which does not exist"
             return Obstacle("claim", text + suggest(name, classes), "install its driver, or correct the class")
-        if self._world.slices is None or not isinstance(wanted, int):
+        if not self._view.knows(kinds.RESOURCE_SLICE) or not isinstance(wanted, int):
             return None
         offered = self._offered(node, _driver_of(classes[name]))
         holders = [] if request.get("adminAccess") else [self._taken[each] for each in offered if each in self._taken]
@@ -67,7 +72,7 @@ class Devices:
         return Obstacle("claim", text, f"add or free devices of the class {name}")
 
     def _offered(self, node: Json, driver: str) -> list[Device]:
-        slices = self._world.slices_on[name_of(node)] + self._world.slices_on[""]
+        slices = self._view.slices_on[name_of(node)] + self._view.slices_on[""]
         return [
             (spec.get("driver", ""), dig(spec, "pool", "name") or "", device.get("name", ""))
             for spec in (mapping(each, "spec") for each in slices)

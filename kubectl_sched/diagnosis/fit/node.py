@@ -4,14 +4,15 @@ from collections.abc import Iterator
 
 from kubectl_sched.diagnosis.fit.devices import Devices
 from kubectl_sched.diagnosis.fit.near_miss import is_near_miss, label_gap, toleration_gap
+from kubectl_sched.diagnosis.fit.obstacle import DELIBERATE, SLIP, Obstacle
 from kubectl_sched.diagnosis.fit.pod_affinity import Neighbours
 from kubectl_sched.diagnosis.fit.resources import Shortages
 from kubectl_sched.diagnosis.fit.spread import Spreads
 from kubectl_sched.diagnosis.fit.volumes import volume_obstacles
-from kubectl_sched.diagnosis.world import DELIBERATE, SLIP, Obstacle, World
 from kubectl_sched.rules import pods, selectors
 from kubectl_sched.rules.objects import Json, dig, entries, labels_of, mapping, name_of
 from kubectl_sched.rules.taints import UNSCHEDULABLE, format_taint, repelling, tolerates_cordon, untolerated
+from kubectl_sched.state.view import ClusterView
 
 # The scheduler plugin that enforces each cause; a shortage is NodeResourcesFit's.
 PLUGINS = {
@@ -49,12 +50,12 @@ def unselected(spec: Json, node: Json) -> Iterator[Obstacle]:
 
 
 class Fit:
-    def __init__(self, pod: Json, world: World) -> None:
-        self._pod, self._spec, self._world = pod, mapping(pod, "spec"), world
+    def __init__(self, pod: Json, view: ClusterView) -> None:
+        self._pod, self._spec, self._view = pod, mapping(pod, "spec"), view
         self._tolerations = entries(pod, "spec", "tolerations")
-        self.shortages, self.devices = Shortages(pod, world), Devices(pod, world)
-        self._spreads = Spreads(pod, world)
-        self._neighbours = Neighbours(pod, world)
+        self.shortages, self.devices = Shortages(pod, view), Devices(pod, view)
+        self._spreads = Spreads(pod, view)
+        self._neighbours = Neighbours(pod, view)
 
     def obstacles(self, node: Json) -> list[Obstacle]:
         return [
@@ -62,7 +63,7 @@ class Fit:
             *unselected(self._spec, node),
             *self._ports(node),
             *self.shortages.obstacles(node),
-            *volume_obstacles(self._pod, node, self._world),
+            *volume_obstacles(self._pod, node, self._view),
             *self._spreads.obstacles(node),
             *self._neighbours.obstacles(node),
             *self.devices.obstacles(node),
@@ -81,7 +82,7 @@ class Fit:
 
     def _ports(self, node: Json) -> Iterator[Obstacle]:
         for port in pods.host_ports(self._spec):
-            for other in self._world.pods_on[name_of(node)]:
+            for other in self._view.pods_on[name_of(node)]:
                 if any(map(port.clashes_with, pods.host_ports(mapping(other, "spec")))):
                     text = f"host port {port.port}/{port.protocol} is taken by pod {name_of(other)}"
                     text += " (with hostNetwork, every container port is one)" * bool(self._spec.get("hostNetwork"))

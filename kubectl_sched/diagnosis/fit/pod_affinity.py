@@ -4,10 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from kubectl_sched.diagnosis.fit.near_miss import label_gap, near_value
-from kubectl_sched.diagnosis.world import Obstacle, World
+from kubectl_sched.diagnosis.fit.obstacle import Obstacle
+from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, entries, labels_of, name_of, namespace_of
 from kubectl_sched.rules.pods import node_of
 from kubectl_sched.rules.selectors import REQUIRED, describe_selector, requirements_of, selects
+from kubectl_sched.state.view import ClusterView
 
 Domain = tuple[str, str]
 
@@ -17,14 +19,13 @@ def _terms(pod: Json, rule: str) -> list[Json]:
 
 
 class Neighbours:
-    def __init__(self, pod: Json, world: World) -> None:
-        self._pod, self._world = pod, world
-        self._namespace_labels = {name_of(each): labels_of(each) for each in world.namespaces}
+    def __init__(self, pod: Json, view: ClusterView) -> None:
+        self._pod, self._view = pod, view
         self._wanted = _terms(pod, "podAffinity")
         self._joinable: set[Domain] = set()
         self._shunned: dict[Domain, tuple[Json, Json]] = {}
         self._shunning: dict[Domain, tuple[Json, Json]] = {}
-        for other in world.placed:
+        for other in view.placed:
             # One and the same pod must satisfy every affinity term.
             if all(self._covers(term, pod, other) for term in self._wanted):
                 self._joinable.update(filter(None, (self._domain(term, other) for term in self._wanted)))
@@ -35,16 +36,16 @@ class Neighbours:
         self._hints = list(map(self._elsewhere, self._wanted))
 
     def _covers(self, term: Json, owner: Json, target: Json) -> bool:
-        named, selector, namespace = (term.get("namespaces") or [], term.get("namespaceSelector"), namespace_of(target))
-        if not named and selector is None:
-            named = [namespace_of(owner)]
-        labels = self._namespace_labels.get(namespace, {"kubernetes.io/metadata.name": namespace})
-        return (namespace in named or selects(selector, labels)) and selects(
-            term.get("labelSelector"), labels_of(target)
-        )
+        if not selects(term.get("labelSelector"), labels_of(target)):
+            return False
+        named, selector, namespace = term.get("namespaces") or [], term.get("namespaceSelector"), namespace_of(target)
+        if selector is None:
+            return namespace in (named or [namespace_of(owner)])
+        labels = labels_of(self._view.named(kinds.NAMESPACE).get(namespace, {}))
+        return namespace in named or selects(selector, labels or {"kubernetes.io/metadata.name": namespace})
 
     def _domain(self, term: Json, placed: Json) -> Domain | None:
-        value = labels_of(self._world.node_named[node_of(placed)]).get(term["topologyKey"])
+        value = labels_of(self._view.named(kinds.NODE)[node_of(placed)]).get(term["topologyKey"])
         return None if value is None else (term["topologyKey"], value)
 
     def obstacles(self, node: Json) -> Iterator[Obstacle]:
@@ -79,14 +80,14 @@ class Neighbours:
     def _elsewhere(self, term: Json) -> str:
         if self._joinable:
             return ""
-        alike = [other for other in self._world.placed if selects(term.get("labelSelector"), labels_of(other))]
+        alike = [other for other in self._view.placed if selects(term.get("labelSelector"), labels_of(other))]
         if alike and not any(self._covers(term, self._pod, other) for other in alike):
             return f"; {name_of(alike[0])} matches, but the term leaves out its namespace {namespace_of(alike[0])}"
         return "; no placed pod matches every term" if alike else f"; no placed pod matches{self._near_miss(term)}"
 
     def _near_miss(self, term: Json) -> str:
         seen = defaultdict(set)
-        for other in self._world.placed:
+        for other in self._view.placed:
             for key, value in labels_of(other).items():
                 seen[key].add(value)
         for wanted in requirements_of(term.get("labelSelector") or {}):

@@ -4,21 +4,22 @@ from collections.abc import Iterator
 from fractions import Fraction
 
 from kubectl_sched.diagnosis.fit.near_miss import near_key
-from kubectl_sched.diagnosis.world import FAR, SLIP, USUAL, Obstacle, World
+from kubectl_sched.diagnosis.fit.obstacle import FAR, SLIP, USUAL, Obstacle
 from kubectl_sched.rules import pods
 from kubectl_sched.rules.objects import Json, dig, entries, mapping, name_of, namespace_of
 from kubectl_sched.rules.quantities import format_quantity
 from kubectl_sched.scenario.format.values import INSUFFICIENT
+from kubectl_sched.state.view import ClusterView
 from kubectl_sched.text import some
 
 
 class Shortages:
-    def __init__(self, pod: Json, world: World) -> None:
-        self._spec, self._world = mapping(pod, "spec"), world
+    def __init__(self, pod: Json, view: ClusterView) -> None:
+        self._spec, self._view = mapping(pod, "spec"), view
         self._requests = pods.requests_of(self._spec)
 
     def obstacles(self, node: Json) -> Iterator[Obstacle]:
-        free, whole = self._world.free[name_of(node)], pods.allocatable(node)
+        free, whole = self._view.free[name_of(node)], pods.allocatable(node)
         for resource, wanted in self._requests.items():
             available = max(free.get(resource, Fraction()), Fraction())
             if wanted <= available:
@@ -59,7 +60,7 @@ class Shortages:
         """The pods that have most of a resource, and whether this one outranks them."""
         held = [
             (amount, other)
-            for other in self._world.pods_on[node]
+            for other in self._view.pods_on[node]
             if (amount := pods.requests_of(other["spec"]).get(resource))
         ]
         held.sort(key=lambda each: (-each[0], name_of(each[1])))

@@ -5,10 +5,11 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from kubectl_sched.diagnosis.fit.near_miss import label_gap
-from kubectl_sched.diagnosis.world import Obstacle, World
+from kubectl_sched.diagnosis.fit.obstacle import Obstacle
 from kubectl_sched.rules import selectors
 from kubectl_sched.rules.objects import Json, entries, is_terminating, labels_of, mapping, name_of, namespace_of
 from kubectl_sched.rules.taints import format_taint, repelling, untolerated
+from kubectl_sched.state.view import ClusterView
 from kubectl_sched.text import some
 
 
@@ -21,8 +22,8 @@ class _Tally:
 
 
 class Spreads:
-    def __init__(self, pod: Json, world: World) -> None:
-        self._pod, self._world = pod, world
+    def __init__(self, pod: Json, view: ClusterView) -> None:
+        self._pod, self._view = pod, view
         constraints = entries(pod, "spec", "topologySpreadConstraints")
         self._rules = [rule for rule in constraints if rule.get("whenUnsatisfiable") == "DoNotSchedule"]
         self._tallies = list(map(self._tally, self._rules))
@@ -46,7 +47,7 @@ class Spreads:
         tally = _Tally(rule, Counter(), selectors.selects(selector, own), {})
         # Here, unlike anywhere else, an empty selector counts nothing.
         counts_any = bool(selector and selector["matchExpressions"])
-        for node in self._world.nodes:
+        for node in self._view.nodes:
             if self._is_counted(rule, node):
                 domain = labels_of(node)[rule["topologyKey"]]
                 tally.members.setdefault(domain, []).append(node)
@@ -55,7 +56,7 @@ class Spreads:
                     and namespace_of(other) == namespace_of(self._pod)
                     and not is_terminating(other)
                     and selectors.selects(selector, labels_of(other))
-                    for other in self._world.pods_on[name_of(node)]
+                    for other in self._view.pods_on[name_of(node)]
                 )
         return tally
 

@@ -3,8 +3,8 @@
 from collections.abc import Iterator
 
 from kubectl_sched.diagnosis.fit.near_miss import label_gap
-from kubectl_sched.diagnosis.world import FAR, Obstacle, World
-from kubectl_sched.rules import selectors
+from kubectl_sched.diagnosis.fit.obstacle import FAR, Obstacle
+from kubectl_sched.rules import kinds, selectors
 from kubectl_sched.rules.objects import (
     ZONE,
     Json,
@@ -18,6 +18,8 @@ from kubectl_sched.rules.objects import (
     uid_of,
 )
 from kubectl_sched.rules.quantities import parse_quantity
+from kubectl_sched.state import shapes
+from kubectl_sched.state.view import ClusterView
 from kubectl_sched.text import some, suggest
 
 NO_PROVISIONER = "kubernetes.io/no-provisioner"
@@ -52,20 +54,20 @@ def is_driver_absent(provisioner: str, csi_nodes: list[Json]) -> bool:
     return bool(csi_nodes) and "csi" in driver.split(".") and driver not in drivers_on(csi_nodes)
 
 
-def volume_obstacles(pod: Json, node: Json, world: World) -> Iterator[Obstacle]:
-    if world.claims is None:
+def volume_obstacles(pod: Json, node: Json, view: ClusterView) -> Iterator[Obstacle]:
+    if not pvc_names(pod) or not view.knows(kinds.CLAIM):
         return
+    near = view.named(kinds.CLAIM, namespace_of(pod))
     for name in pvc_names(pod):
-        claim = world.claim_named.get((namespace_of(pod), name))
+        claim = near.get(name)
         if claim is None or is_terminating(claim):
-            near = (each for namespace, each in world.claim_named if namespace == namespace_of(pod))
             state = "is being deleted" if claim else f"does not exist{suggest(name, near)}"
             yield Obstacle("volume", f"the PersistentVolumeClaim {name} {state}", "create the claim")
         elif dig(claim, "spec", "volumeName"):
-            yield from _of_bound_claim(pod, claim, node, world)
+            yield from _of_bound_claim(pod, claim, node, view)
         else:
-            yield from _of_unbound_claim(claim, node, world)
-    yield from _beyond_attach_limits(pod, node, world)
+            yield from _of_unbound_claim(claim, node, view)
+    yield from _beyond_attach_limits(pod, node, view)
 
 
 def _gap(terms: list[Json], node: Json) -> str:
@@ -83,10 +85,10 @@ def _reach_gap(volume: Json, node: Json) -> str:
     )
 
 
-def _of_bound_claim(pod: Json, claim: Json, node: Json, world: World) -> Iterator[Obstacle]:
+def _of_bound_claim(pod: Json, claim: Json, node: Json, view: ClusterView) -> Iterator[Obstacle]:
     name, volume_name = name_of(claim), claim["spec"]["volumeName"]
-    volume = world.volume_named.get(volume_name)
-    if volume is None and world.volumes is not None:
+    volume = view.named(kinds.VOLUME).get(volume_name)
+    if volume is None and view.knows(kinds.VOLUME):
         yield Obstacle("volume", f"the claim {name} names the PersistentVolume {volume_name}, which does not exist")
     elif volume and dig(claim, "status", "phase") in ("Pending", "Lost") and (misfit := _misfit(claim, volume)):
         yield Obstacle("volume", f"the claim {name} names the PersistentVolume {volume_name}, which {misfit}")
@@ -95,33 +97,35 @@ def _of_bound_claim(pod: Json, claim: Json, node: Json, world: World) -> Iterato
         fix = f"make a node usable where {volume_name} is, or restore its data elsewhere"
         yield Obstacle("volume", text, fix, FAR)
     if "ReadWriteOncePod" in (dig(claim, "spec", "accessModes") or []):
-        for other in world.placed:
+        for other in view.placed:
             if uid_of(other) != uid_of(pod) and namespace_of(other) == namespace_of(pod) and name in pvc_names(other):
                 text = f"the claim {name} is ReadWriteOncePod and pod {name_of(other)} uses it"
                 yield Obstacle("volume", text, "stop that pod first, as the Recreate strategy does")
 
 
-def _of_unbound_claim(claim: Json, node: Json, world: World) -> Iterator[Obstacle]:
+def _of_unbound_claim(claim: Json, node: Json, view: ClusterView) -> Iterator[Obstacle]:
     name, class_name = name_of(claim), _class_name(claim)
-    storage_class = world.class_named.get(class_name, {})
+    storage_class = view.named(kinds.STORAGE_CLASS).get(class_name, {})
     provisioner = storage_class.get("provisioner", NO_PROVISIONER)
     waits_for_pod = storage_class.get("volumeBindingMode") == "WaitForFirstConsumer"
-    if waits_for_pod and any(not _misfit(claim, each) and not _reach_gap(each, node) for each in world.volumes or []):
+    if waits_for_pod and any(
+        not _misfit(claim, each) and not _reach_gap(each, node) for each in view.if_readable(kinds.VOLUME)
+    ):
         return
     topologies = [
         {"matchExpressions": [each | {"operator": "In"} for each in entries(term, "matchLabelExpressions")]}
         for term in entries(storage_class, "allowedTopologies")
     ]
     if not storage_class:
-        known = "does not exist" if world.storage_classes is not None else "is not known"
-        lack = f"its StorageClass {class_name} {known}{suggest(class_name, world.class_named)}"
+        known = "does not exist" if view.knows(kinds.STORAGE_CLASS) else "is not known"
+        lack = f"its StorageClass {class_name} {known}{suggest(class_name, view.named(kinds.STORAGE_CLASS))}"
         lack = lack if class_name else "it has no StorageClass, and there was no default one"
-        text = f"the claim {name} is unbound: {lack}{_near_volumes(claim, node, world)}"
+        text = f"the claim {name} is unbound: {lack}{_near_volumes(claim, node, view)}"
         yield Obstacle("volume", text, "name a StorageClass that exists, or add a PersistentVolume")
     elif provisioner == NO_PROVISIONER:
         text = f"no free volume of the class {class_name} here suits the claim {name}"
-        yield Obstacle("volume", text + _near_volumes(claim, node, world), "add a PersistentVolume")
-    elif is_driver_absent(provisioner, world.csi_nodes):
+        yield Obstacle("volume", text + _near_volumes(claim, node, view), "add a PersistentVolume")
+    elif is_driver_absent(provisioner, view.if_readable(shapes.CSI_NODE)):
         driver = driver_for(provisioner)
         text = f"the claim {name}, of the class {class_name}, needs the driver {driver}, which no node runs"
         yield Obstacle("volume", text, f"install {driver}")
@@ -137,9 +141,9 @@ def _class_name(claim_or_volume: Json) -> str:
     return str(dig(claim_or_volume, "spec", "storageClassName") or "")
 
 
-def _near_volumes(claim: Json, node: Json, world: World) -> str:
+def _near_volumes(claim: Json, node: Json, view: ClusterView) -> str:
     """Volumes that are not in use, those of the claim's own class first."""
-    idle = sorted(world.unbound_volumes, key=lambda each: _class_name(each) != _class_name(claim))
+    idle = sorted(view.unbound_volumes, key=lambda each: _class_name(each) != _class_name(claim))
     misses = [(each, _misfit(claim, each), _reach_gap(each, node)) for each in idle[:_MOST_NEAR_MISSES]]
     return "".join(
         f"; the volume {name_of(each)} {misfit or f'needs {gap}'}" for each, misfit, gap in misses if misfit or gap
@@ -169,20 +173,20 @@ def _misfit(claim: Json, volume: Json) -> str:
     return ""
 
 
-def _beyond_attach_limits(pod: Json, node: Json, world: World) -> Iterator[Obstacle]:
+def _beyond_attach_limits(pod: Json, node: Json, view: ClusterView) -> Iterator[Obstacle]:
     def claims_of(driver: str, pods: list[Json]) -> set[tuple[str, str]]:
         used = {(namespace_of(each), name) for each in pods for name in pvc_names(each)}
-        return {key for key in used if _driver_of(world.claim_named.get(key, {}), world) == driver}
+        return {key for key in used if _driver_of(view.named(kinds.CLAIM, key[0]).get(key[1], {}), view) == driver}
 
-    for driver in entries(world.csi_node_named.get(name_of(node)), "spec", "drivers") if pvc_names(pod) else []:
+    for driver in entries(view.named(shapes.CSI_NODE).get(name_of(node)), "spec", "drivers"):
         name, limit = driver.get("name", ""), dig(driver, "allocatable", "count")
-        attached = claims_of(name, world.pods_on[name_of(node)])
+        attached = claims_of(name, view.pods_on[name_of(node)])
         if limit is not None and (new := claims_of(name, [pod]) - attached) and len(attached | new) > limit:
             text = f"it would exceed the volume limit of {name}: {len(attached)} of {limit} are attached"
             yield Obstacle("volume", f"{text}, and it needs {len(new)} more", "add a node, or move a pod with volumes")
 
 
-def _driver_of(claim: Json, world: World) -> str:
-    if volume := world.volume_named.get(dig(claim, "spec", "volumeName")):
+def _driver_of(claim: Json, view: ClusterView) -> str:
+    if volume := view.named(kinds.VOLUME).get(dig(claim, "spec", "volumeName")):
         return str(dig(volume, "spec", "csi", "driver") or "")
-    return driver_for(world.class_named.get(_class_name(claim), {}).get("provisioner", ""))
+    return driver_for(view.named(kinds.STORAGE_CLASS).get(_class_name(claim), {}).get("provisioner", ""))

@@ -1,12 +1,12 @@
 """The state in which a scenario ended, as data and as the text of a failure."""
 
 import contextlib
-import dataclasses
+from typing import cast
 
+from kubectl_sched.diagnosis.evidence import placement_evidence
 from kubectl_sched.diagnosis.explain_pod import explain_pod
 from kubectl_sched.diagnosis.fit.node import PLUGINS, Fit
 from kubectl_sched.diagnosis.fit.volumes import pvc_names
-from kubectl_sched.diagnosis.world import World
 from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.failure.interference import check_interference
 from kubectl_sched.engine.judging.pod_selection import Selection
@@ -14,92 +14,116 @@ from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.tenants import pods_on
 from kubectl_sched.outcomes import Failure
+from kubectl_sched.results import Evidence, NodeEvidence
 from kubectl_sched.rules import kinds
-from kubectl_sched.rules.objects import ZONE, Json, controller_of, dig, entries, labels_of, name_of, uid_of
-from kubectl_sched.rules.pods import is_active, is_device, node_of, state_of
-from kubectl_sched.rules.taints import format_taint
+from kubectl_sched.rules.kinds import Kind
+from kubectl_sched.rules.objects import (
+    ZONE,
+    Json,
+    entries,
+    labels_of,
+    name_of,
+    namespace_of,
+    uid_of,
+)
+from kubectl_sched.rules.pods import node_of
 from kubectl_sched.scenario.format.expectation import Expect
 from kubectl_sched.scenario.format.step import Step
+from kubectl_sched.state.live import LiveSource
+from kubectl_sched.state.source import DeniedError, Source
+from kubectl_sched.state.view import ClusterView
 from kubectl_sched.text import table
 
 _MOST_ROWS = 30
 _MOST_RECORDED = 200
 
 
-def explain_failure(context: ScenarioContext, step: Step, failure: Failure, place: str) -> tuple[Json, str]:
+def explain_failure(context: ScenarioContext, step: Step, failure: Failure, place: str) -> tuple[Evidence, str]:
     """The evidence and the message. Raises if the failure says nothing about the claim."""
-    world = world_of(context)
-    check_interference(context, step, world)
-    if step.expect and step.expect.pods and (oversight := overlooked(context, step.expect, world)):
+    view = ClusterView(_ScenarioSource(context))
+    check_interference(context, step, view)
+    if step.expect and step.expect.pods and (oversight := overlooked(context, step.expect, view)):
         failure.seen += f"; {oversight}"
-    evidence = evidence_of(context, world)
+    evidence = evidence_of(context, view)
     return evidence, failure_text(context, failure, place, evidence)
 
 
-def world_of(context: ScenarioContext) -> World:
-    """The scenario's nodes, with everyone's pods on them."""
-    world = World(context.nodes(), context.pod_history.pods())
-    try:
-        if not context.node_set.simulated:
-            others = [pod for node in world.nodes for pod in pods_on(context.client, name_of(node))]
-            world.pods = list({uid_of(pod): pod for pod in others + world.pods}.values())
-        if any(map(pvc_names, context.pod_history.pods())):
-            world.claims = context.client.list_all(kinds.CLAIM, context.namespace)
-            world.volumes = context.client.list_all(kinds.VOLUME)
-            world.storage_classes = context.client.list_all(kinds.STORAGE_CLASS)
-    except NoVerdictError:
-        pass  # An explanation from less is better than losing the failure.
-    return world
+class _ScenarioSource(LiveSource):
+    """The scenario's nodes with everyone's pods on them, and what those pods refer to."""
+
+    def __init__(self, context: ScenarioContext) -> None:
+        super().__init__(context.client, "")
+        self._context = context
+
+    def objects(self, kind: Kind) -> list[Json]:
+        try:
+            return super().objects(kind)
+        except NoVerdictError as error:
+            # An explanation from less is better than losing the failure.
+            self._read[kind] = denied = DeniedError(str(error))
+            raise denied from None
+
+    def _fetch(self, kind: Kind) -> list[Json]:
+        if kind == kinds.NODE:
+            return self._context.nodes()
+        if kind != kinds.POD:
+            return super()._fetch(kind)
+        others: list[Json] = []
+        if not self._context.node_set.simulated:
+            with contextlib.suppress(NoVerdictError):
+                others = [pod for node in self.objects(kinds.NODE) for pod in pods_on(self._client, name_of(node))]
+        return list({uid_of(pod): pod for pod in others + self._context.pod_history.pods()}.values())
+
+    def _list(self, kind: Kind, namespace: str) -> list[Json]:
+        namespaces = {""}
+        if kind.namespaced:
+            users = (pod for pod in self.objects(kinds.POD) if pvc_names(pod) or entries(pod, "spec", "resourceClaims"))
+            namespaces = set(map(namespace_of, users))
+        found = [each for name in sorted(namespaces) for each in self._client.list_all(kind, name)]
+        # Its own come last, so that they win where a name as written is also one of the cluster's.
+        own = [each for each in found if labels_of(each).get(marks.SCENARIO) == self._context.suffix]
+        return [each for each in found if marks.SCENARIO not in labels_of(each)] + own
 
 
-def evidence_of(context: ScenarioContext, world: World | None = None) -> Json:
-    """With a world, each unplaced pod comes with its causes."""
-    zone_key = context.label_key(ZONE)
-    aliases = {name: alias for alias, name in context.node_set.names.items()}
-    nodes = [
-        {
-            "name": name_of(node),
-            "alias": aliases.get(name_of(node), name_of(node)),
-            "zone": labels_of(node).get(zone_key, ""),
-            "taints": [format_taint(each) for each in entries(node, "spec", "taints") if each["key"] != marks.SCENARIO],
-            "devices": {
-                key: value for key, value in (dig(node, "status", "allocatable") or {}).items() if is_device(key)
-            },
-        }
-        for node in context.nodes()[:_MOST_RECORDED]
-    ]
-    causes: dict[str, list[str]] = {}
-    pods = []
-    for pod in sorted(context.pod_history.pods(), key=lambda each: (bool(node_of(each)), name_of(each)))[
-        :_MOST_RECORDED
-    ]:
-        state = {"unschedulable": "pending"}.get(state_of(pod), state_of(pod))
-        pods.append({"name": name_of(pod), "state": state, "node": node_of(pod), "causes": []})
-        if world and is_active(pod) and not node_of(pod):
-            siblings = controller_of(pod)["uid"] if controller_of(pod).get("kind") == "ReplicaSet" else uid_of(pod)
-            pods[-1]["causes"] = causes[siblings] = causes.get(siblings) or _account(context, pod, world)
-    return dict(context.as_written({"nodes": nodes, "pods": pods}))
+class _AsWritten:
+    """A source in the author's own names, so that near misses are looked for among those."""
+
+    def __init__(self, context: ScenarioContext, source: Source) -> None:
+        self._context, self._source = context, source
+        self.version, self.taken_at = source.version, source.taken_at
+
+    def objects(self, kind: Kind) -> list[Json]:
+        return list(self._context.as_written(self._source.objects(kind)))
 
 
-def _account(context: ScenarioContext, pod: Json, world: World) -> list[str]:
-    # Translated first, so that near misses are looked for among the author's own keys.
-    written = World(**{field: context.as_written(getattr(world, field)) for field in World.__dataclass_fields__})
-    return explain_pod(context.as_written(pod), written)
+def evidence_of(context: ScenarioContext, view: ClusterView | None = None) -> Evidence:
+    """With a view, each unplaced pod comes with its causes."""
+    written = ClusterView(_AsWritten(context, view.source)) if view else None
+    evidence = placement_evidence(
+        context.nodes(),
+        context.pod_history.pods(),
+        lambda pod: explain_pod(context.as_written(pod), written) if written else [],
+        most=_MOST_RECORDED,
+        aliases={name: alias for alias, name in context.node_set.names.items()},
+        zone_key=context.label_key(ZONE),
+    )
+    return cast(Evidence, context.as_written(evidence))
 
 
-def overlooked(context: ScenarioContext, expect: Expect, world: World) -> str:
+def overlooked(context: ScenarioContext, expect: Expect, view: ClusterView) -> str:
     """Names the scheduler plugin that should have stopped a pod which was placed against a stated cause."""
-    for pod in Selection(context, str(expect.pods), expect.namespace).pods()[:_MOST_ROWS] if expect.because else []:
-        if node := world.node_named.get(node_of(pod)):
-            others = dataclasses.replace(world, pods=[each for each in world.pods if uid_of(each) != uid_of(pod)])
-            for obstacle in Fit(pod, others).obstacles(node):
+    if not expect.because:
+        return ""
+    for pod in Selection(context, str(expect.pods), expect.namespace).pods()[:_MOST_ROWS]:
+        if node := view.named(kinds.NODE).get(node_of(pod)):
+            for obstacle in Fit(pod, view.without(pod)).obstacles(node):
                 if obstacle.cause in expect.because:
                     doubt = f"is the scheduler's {PLUGINS.get(obstacle.cause, 'NodeResourcesFit')} plugin disabled?"
                     return f"pod {name_of(pod)} is on {node_of(pod)} although {obstacle.text}: {doubt}"
     return ""
 
 
-def failure_text(context: ScenarioContext, failure: Failure, place: str, evidence: Json) -> str:
+def failure_text(context: ScenarioContext, failure: Failure, place: str, evidence: Evidence) -> str:
     waited = f" (after waiting {failure.timed_out_after:g}s)" if failure.timed_out_after else ""
     lines = [
         f"Claim:    {context.scenario.file.claim}",
@@ -124,7 +148,7 @@ def failure_text(context: ScenarioContext, failure: Failure, place: str, evidenc
     return "\n".join(lines)
 
 
-def _node_row(node: Json) -> list[str]:
+def _node_row(node: NodeEvidence) -> list[str]:
     name = node["name"] if node["name"] == node["alias"] else f"{node['name']} ({node['alias']})"
     devices = ", ".join(f"{key}={value}" for key, value in node["devices"].items())
     return [name, node["zone"] or "-", ", ".join(node["taints"]) or "-", devices or "-"]

@@ -1,7 +1,8 @@
 """Tells a cluster that schedules wrongly from one whose tenants or policies spoiled the experiment."""
 
+from collections.abc import Iterator
+
 from kubectl_sched.diagnosis.fit.node import Fit
-from kubectl_sched.diagnosis.world import World
 from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.nodes.node_matcher import is_ordinary
 from kubectl_sched.outcomes import Disturbed, NeedsSimulation, Skip
@@ -10,11 +11,12 @@ from kubectl_sched.rules.pods import containers_of, is_device, requests_of, stat
 from kubectl_sched.scenario.format.step import Step
 from kubectl_sched.scenario.format.values import INSUFFICIENT
 from kubectl_sched.scenario.runs_on import pod_specs
+from kubectl_sched.state.view import ClusterView
 
-_RESOURCE_WORDS = ("qosClass", "resources", "containers")
+_RESOURCE_FIELDS = {"qosClass", "resources", "containers"}
 
 
-def check_interference(context: ScenarioContext, step: Step, world: World) -> None:
+def check_interference(context: ScenarioContext, step: Step, view: ClusterView) -> None:
     """Called on a failure. Raises if the failure says nothing about the claim."""
     if not context.run.among_tenants:
         return
@@ -23,12 +25,12 @@ def check_interference(context: ScenarioContext, step: Step, world: World) -> No
         (pod, node, obstacle.cause.removeprefix(INSUFFICIENT), obstacle.text)
         for pod in context.pod_history.pods()
         if state_of(pod) == "unschedulable"
-        for fit in [Fit(pod, world)]
-        for node in world.nodes
+        for fit in [Fit(pod, view)]
+        for node in view.nodes
         for obstacle in fit.obstacles(node)[:1]
         if obstacle.cause.startswith(INSUFFICIENT)
     ]
-    about_resources = step.expect is not None and any(word in str(step.expect.match) for word in _RESOURCE_WORDS)
+    about_resources = step.expect is not None and not _RESOURCE_FIELDS.isdisjoint(_keys_in(step.expect.match))
     if (shortages or about_resources) and (mutation := _mutation(context)):
         raise Skip(f"its outcome depends on its pods' resources, and {mutation}")
     if context.simulated and context.simulated.make_room_for_foreign_pods():
@@ -39,6 +41,15 @@ def check_interference(context: ScenarioContext, step: Step, world: World) -> No
         if INSUFFICIENT + resource not in stated and not is_device(resource) and is_ordinary(requests_of(pod["spec"])):
             reason = f"the node {name_of(node)} is too full for pod {name_of(pod)}: {text}"
             raise NeedsSimulation(reason, circumstance="full")
+
+
+def _keys_in(pattern: object) -> Iterator[str]:
+    if isinstance(pattern, dict):
+        yield from pattern
+        pattern = list(pattern.values())
+    if isinstance(pattern, list):
+        for part in pattern:
+            yield from _keys_in(part)
 
 
 def _mutation(context: ScenarioContext) -> str:

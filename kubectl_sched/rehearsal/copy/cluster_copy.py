@@ -5,7 +5,6 @@ from collections import defaultdict
 from collections.abc import Callable
 from functools import partial
 
-from kubectl_sched.diagnosis.facts import Facts
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import STRATEGIC, ApiError, Client
 from kubectl_sched.kube.informer import Informer
@@ -31,20 +30,10 @@ from kubectl_sched.rules.objects import (
 from kubectl_sched.rules.pods import bypassed_scheduler, is_active, is_healthy, node_of, waiting_reasons
 from kubectl_sched.rules.taints import evicting, untolerated
 from kubectl_sched.state.live import LiveSource
+from kubectl_sched.state.view import ClusterView
 
 WATCHED = (kinds.NODE, kinds.CLAIM, kinds.BUDGET, kinds.QUOTA, *kinds.WORKLOADS)
 _PASSING = {"ContainerCreating", "PodInitializing"}
-
-
-class _WatchedSource(LiveSource):
-    """Lists only the kinds that no watch already holds."""
-
-    def __init__(self, copy: "ClusterCopy") -> None:
-        super().__init__(copy.client, "")
-        self._held = {kind: copy.objects(kind) for kind in WATCHED} | {kinds.POD: copy.pod_history.pods()}
-
-    def objects(self, kind: Kind) -> list[Json]:
-        return self._held[kind] if kind in self._held else super().objects(kind)
 
 
 class ClusterCopy:
@@ -150,8 +139,10 @@ class ClusterCopy:
     def objects(self, kind: Kind) -> list[Json]:
         return list(self._objects[kind].values())
 
-    def facts(self) -> Facts:
-        return Facts(_WatchedSource(self))
+    def view(self) -> ClusterView:
+        """Lists only the kinds that no watch already holds."""
+        held = {kind: self.objects(kind) for kind in WATCHED} | {kinds.POD: self.pod_history.pods()}
+        return ClusterView(LiveSource(self.client, ""), held)
 
     def _check_alive(self) -> None:
         self._check_stop()

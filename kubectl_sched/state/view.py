@@ -1,0 +1,108 @@
+"""One view of a cluster, live or from a dump. A kind is read when it is first needed, and only once."""
+
+from collections import defaultdict
+from functools import cached_property
+
+from kubectl_sched.rules import kinds
+from kubectl_sched.rules.kinds import Kind
+from kubectl_sched.rules.objects import Json, dig, name_of, namespace_of
+from kubectl_sched.rules.owners import Key, families_of, key_of
+from kubectl_sched.rules.pods import Amounts, free_on, is_finished, node_of
+from kubectl_sched.state.source import DeniedError, LackingError, Source, resource_name
+
+
+class ClusterView:
+    def __init__(self, source: Source, held: dict[Kind, list[Json]] | None = None) -> None:
+        """The source is never asked for a kind that is held."""
+        self.source, self._held = source, dict(held or {})
+        self.unknown: set[str] = set()  # kinds that were wanted and could not be had
+        self.explanations: dict[Key, list[str]] = {}  # of unplaced pods, each of which weighs every node
+        self._named: dict[tuple[Kind, str], dict[str, Json]] = {}
+
+    def replacing(self, held: dict[Kind, list[Json]]) -> "ClusterView":
+        view = ClusterView(self.source, self._held | held)
+        view.unknown = self.unknown
+        return view
+
+    def without(self, pod: Json) -> "ClusterView":
+        """The cluster as it was before this pod was placed."""
+        key = key_of(pod)
+        return self.replacing({kinds.POD: [each for each in self.pods if key_of(each) != key]})
+
+    def objects(self, kind: Kind) -> list[Json]:
+        """Raises LackingError if a dump lacks the kind, and DeniedError if the user may not list it."""
+        if kind not in self._held:
+            self._held[kind] = self.source.objects(kind)
+        return self._held[kind]
+
+    def lacks(self, kind: Kind) -> bool:
+        try:
+            self.objects(kind)
+        except LackingError:
+            return True
+        return False
+
+    def if_dumped(self, kind: Kind) -> list[Json]:
+        return [] if self.lacks(kind) else self.objects(kind)
+
+    def knows(self, kind: Kind) -> bool:
+        """Ask this before saying that an object does not exist."""
+        try:
+            self.objects(kind)
+        except (LackingError, DeniedError):
+            self.unknown.add(resource_name(kind))
+            return False
+        return True
+
+    def if_readable(self, kind: Kind, namespace: str = "") -> list[Json]:
+        found = self.objects(kind) if self.knows(kind) else []
+        return [each for each in found if namespace_of(each) == namespace] if namespace else found
+
+    def named(self, kind: Kind, namespace: str = "") -> dict[str, Json]:
+        if (kind, namespace) not in self._named:
+            self._named[kind, namespace] = {name_of(each): each for each in self.if_readable(kind, namespace)}
+        return self._named[kind, namespace]
+
+    @cached_property
+    def nodes(self) -> list[Json]:
+        return self.if_readable(kinds.NODE)
+
+    @cached_property
+    def pods(self) -> list[Json]:
+        return self.if_readable(kinds.POD)
+
+    @cached_property
+    def placed(self) -> list[Json]:
+        nodes = self.named(kinds.NODE)
+        return [pod for pod in self.pods if node_of(pod) in nodes and not is_finished(pod)]
+
+    @cached_property
+    def pods_on(self) -> dict[str, list[Json]]:
+        by_node = defaultdict(list)
+        for pod in self.placed:
+            by_node[node_of(pod)].append(pod)
+        return by_node
+
+    @cached_property
+    def free(self) -> dict[str, Amounts]:
+        return {name_of(node): free_on(node, self.pods_on[name_of(node)]) for node in self.nodes}
+
+    @cached_property
+    def _families(self) -> dict[Key, list[Json]]:
+        return families_of(self.pods)
+
+    def pods_of(self, key: Key) -> list[Json]:
+        return sorted(self._families.get(key, []), key=name_of)
+
+    @cached_property
+    def unbound_volumes(self) -> list[Json]:
+        volumes = self.if_readable(kinds.VOLUME)
+        return sorted((each for each in volumes if dig(each, "status", "phase") != "Bound"), key=name_of)
+
+    @cached_property
+    def slices_on(self) -> dict[str, list[Json]]:
+        """ResourceSlices that belong to no one node are under the empty name."""
+        by_node = defaultdict(list)
+        for each in self.if_readable(kinds.RESOURCE_SLICE):
+            by_node[dig(each, "spec", "nodeName") or ""].append(each)
+        return by_node

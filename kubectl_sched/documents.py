@@ -1,13 +1,14 @@
 """Reads YAML and JSON as people save it, remembering the line of every value."""
 
-import codecs
+import io
 import json
 import re
 import sys
-from collections.abc import Callable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping, Sequence
+from contextlib import nullcontext
+from dataclasses import dataclass, field
 from pathlib import Path
-from typing import Any, BinaryIO
+from typing import Any
 
 import yaml
 
@@ -16,11 +17,10 @@ from kubectl_sched.masking import MASK
 from kubectl_sched.text import shorten
 
 Location = tuple[str | int, ...]
-Shrink = Callable[[Any], Any]  # applied to each item of a top-level list of objects, as soon as it is read
 
 EXTENSIONS = (".yaml", ".yml", ".json")
+ALREADY_READ = "!already-read"  # the tag that stands for a value that the caller has read in another way
 
-_Parser = getattr(yaml, "CSafeLoader", yaml.SafeLoader)
 _WORDS = {
     spelling: value
     for value, words in ((None, "null ~"), (True, "true yes on"), (False, "false no off"))
@@ -30,15 +30,10 @@ _WORDS = {
 _INTEGER = re.compile(r"[-+]?(0|[1-9][0-9]{0,30})")
 _OCTAL = re.compile(r"0o?[0-7]{1,20}")
 _FLOAT = re.compile(r"[-+]?(?=[0-9]*[.eE])([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})([eE][-+]?[0-9]{1,2})?")
-_JSON_STRING = re.compile(r'("[^"\\]*(?:\\.[^"\\]*)*")(\s*:)?')
-_SLIPS = {
-    r"^\s*```": "is a Markdown fence, so remove it",
-    r"^ *\t": "is indented with a tab, so use spaces",
-    r"(^|[-:]) *\xa0": "has a no-break space, so retype it as a plain one",
-}
+_JSON_START = re.compile(r"\s*[\[{]")
+_ONLY_IN_JSON = re.compile(r"(?im)\\\\|^\t+|(\\ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|[\x7f-\x9f\ufffe\uffff])")
 _STANDARD_TAG = "tag:yaml.org,2002:"
-_TEXT_TAGS = ("!", _STANDARD_TAG + "str")
-_PLAIN_TAGS = {None, "!"} | {_STANDARD_TAG + name for name in ("map", "seq", "str", "int", "float", "bool", "null")}
+_KNOWN_TAGS = {None} | {_STANDARD_TAG + name for name in ("map", "seq", "str", "int", "float", "bool", "null")}
 
 
 @dataclass(frozen=True)
@@ -106,59 +101,42 @@ def only_mapping(documents: list[Document], path: Path, what: str) -> Document:
 
 def read_text(path: Path, limits: Limits = SMALL_FILE) -> str:
     """A file's text; '-' is standard input."""
-    too_large = InputError.at(path, None, f"is larger than the limit of {limits.size >> 20} MiB")
+    if str(path) == "-" and sys.stdin is None:
+        raise NoVerdictError("standard input is closed")
+    raw = bytearray()
     try:
-        if str(path) == "-":
-            if sys.stdin is None:
-                raise NoVerdictError("standard input is closed")
-            raw = _read_past(sys.stdin.buffer, limits.size)
-        elif path.stat().st_size > limits.size:
-            raise too_large
-        else:
-            with path.open("rb") as file:
-                raw = _read_past(file, limits.size)
+        with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
+            # In pieces, because one read sets aside as much memory as it is asked for.
+            while piece := file.read(io.DEFAULT_BUFFER_SIZE):
+                raw += piece
+                if len(raw) > limits.size:
+                    raise InputError.at(path, None, f"is larger than the limit of {limits.size >> 20} MiB")
+        return raw.decode(json.detect_encoding(raw[:4])).replace("\r\n", "\n")
     except OSError as error:
         raise InputError.at(path, None, f"cannot be read: {error.strerror}") from None
-    if len(raw) > limits.size:
-        raise too_large
-    encoding = "utf-16" if raw.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)) else "utf-8-sig"
-    try:
-        return raw.decode(encoding)
     except UnicodeDecodeError as error:
         line = raw.count(b"\n", 0, error.start) + 1
-        raise InputError.at(path, line, "is not UTF-8 text; save it as UTF-8") from None
+        raise InputError.at(path, line, "is not UTF-8 text; save the file as UTF-8") from None
 
 
-def _read_past(file: BinaryIO, limit: int) -> bytearray:
-    """In pieces, because one read sets aside as much memory as it is asked for."""
-    raw = bytearray()
-    while len(raw) <= limit and (piece := file.read(1 << 20)):
-        raw += piece
-    return raw
-
-
-def parse_documents(text: str, path: str, limits: Limits = SMALL_FILE, shrink: Shrink | None = None) -> list[Document]:
-    # Only aliases can make more values than there are characters, so a generous limit is no help to them.
-    limits = replace(limits, values=min(limits.values, max(SMALL_FILE.values, len(text))))
+def parse_documents(
+    text: str, path: str, limits: Limits = SMALL_FILE, already_read: Mapping[int, Any] | None = None
+) -> list[Document]:
+    """JSON is read as YAML too, since only that parser tells the line of each value."""
+    language = "YAML"
+    if _JSON_START.match(text):
+        language, text = "JSON", _ONLY_IN_JSON.sub(_as_yaml_spells_it, text)
     try:
-        return list(_Builder(text, path, limits, shrink).documents())
+        return _Reader(text, path, limits, already_read or {}).documents()
     except yaml.MarkedYAMLError as error:
         mark = error.problem_mark
         line = min(mark.line + 1, text.rstrip().count("\n") + 1) if mark else 1
         cause = " ".join(filter(None, [error.problem, error.context]))
-        if "nesting depth" in cause:  # the parser looks ahead, and so can reach its own, higher limit first
+        if "nesting depth" in cause:  # The parser looks ahead, and so can reach its own, higher limit first.
             raise InputError.at(path, line, f"nested deeper than the limit of {limits.depth} levels") from None
-        cause += _likely_slip(text, line)
     except yaml.reader.ReaderError as error:
-        line = text.encode().count(b"\n", 0, error.position) + 1
-        cause = "it holds a control character"
-    try:
-        # YAML parsers refuse a few spellings that JSON allows, such as surrogate pairs.
-        json.loads(text)
-        respelled = _JSON_STRING.sub(_as_yaml_string, text).replace("\t", " ")
-        return list(_Builder(respelled, path, limits, shrink).documents())
-    except (ValueError, RecursionError, yaml.YAMLError):
-        raise InputError.at(path, line, f"not valid YAML: {cause}") from None
+        line, cause = text.encode().count(b"\n", 0, error.position) + 1, error.reason
+    raise InputError.at(path, line, f"not valid {language}: {cause}")
 
 
 def json_fault(error: ValueError) -> str:
@@ -166,135 +144,110 @@ def json_fault(error: ValueError) -> str:
     return re.sub(r"( starting)? at$", "", str(getattr(error, "msg", error)))
 
 
-def _likely_slip(text: str, line: int) -> str:
-    """What pasting tends to leave on the faulty line, or on the one before it."""
-    nearby = list(enumerate(text.split("\n", line)[:line], 1))[-2:]
-    for number, written in reversed(nearby):
-        for pattern, slip in _SLIPS.items():
-            if re.search(pattern, written):
-                return f"; line {number} {slip}"
-    return ""
+def _as_yaml_spells_it(found: re.Match[str]) -> str:
+    """JSON allows leading tabs, surrogate pairs and a few control characters, which the YAML parser refuses."""
+    if found[1]:
+        character = json.loads(f'"{found[1]}"')
+        return f"\\U{ord(character):08x}"
+    return found[0].replace("\t", " ")
 
 
-def _as_yaml_string(found: re.Match[str]) -> str:
-    """Respelled in place, so that lines and duplicate keys survive. A key marked with ? may be of any length."""
-    escaped = json.loads(found[1]).encode("unicode_escape").decode().replace('"', '\\"')
-    return f'? "{escaped}"{found[2]} ' if found[2] else f'"{escaped}"'
+class _Reader(yaml.composer.Composer, yaml.CBaseLoader):
+    """PyYAML's composer, held to the limits, and its nodes as plain values with their lines."""
 
-
-@dataclass
-class _Anchor:
-    value: Any
-    values: int
-    size: int
-    depth: int
-
-
-class _Builder:
-    """Builds values from parser events, so that a limit stops the work as soon as it is passed."""
-
-    def __init__(self, text: str, path: str, limits: Limits, shrink: Shrink | None) -> None:
-        self._shrink = shrink
-        self._next = _Parser(text).get_event
-        self._path = path
-        self._limits = limits
+    def __init__(self, text: str, path: str, limits: Limits, already_read: Mapping[int, Any]) -> None:
+        yaml.CBaseLoader.__init__(self, text)
+        yaml.composer.Composer.__init__(self)
+        self._path, self._limits, self._already_read = path, limits, already_read
+        # Only aliases can make more values than there are characters, so a generous limit is no help to them.
+        self._most_values = min(limits.values, max(SMALL_FILE.values, len(text)))
         self._lines: dict[Location, int] = {}
-        self._anchors: dict[str, _Anchor] = {}
-        self._values = self._size = self._deepest = 0
+        self._depth = self._composed = self._values = self._size = 0
 
-    def documents(self) -> Iterator[Document]:
-        while not isinstance(event := self._next(), yaml.StreamEndEvent):
-            if isinstance(event, yaml.DocumentStartEvent):
-                first = self._next()
-                self._lines, self._anchors = {(): first.start_mark.line + 1}, {}
-                if (data := self._value(first, ())) is not None:
-                    yield Document(self._path, data, self._lines)
+    def documents(self) -> list[Document]:
+        found = []
+        while self.check_node():
+            root: Any = self.get_node()
+            self._lines = {}
+            if (data := self._value(root, (), root)) is not None:
+                found.append(Document(self._path, data, self._lines))
+        return found
 
-    def _refuse(self, event: Any, cause: str) -> InputError:
-        return InputError.at(self._path, event.start_mark.line + 1, cause)
+    def resolve(self, kind: Any, value: Any, implicit: Any) -> None:
+        """Only a tag that is written counts, since plain_scalar gives the types."""
 
-    def _quoted(self, written: str) -> str:
-        return MASK if self._limits.is_confidential else shorten(written, 60)
-
-    def _spend(self, event: Any, values: int, size: int, depth: int) -> None:
-        self._values += values
-        self._size += size
-        self._deepest = max(self._deepest, depth)
-        if depth > self._limits.depth:
-            raise self._refuse(event, f"nested deeper than the limit of {self._limits.depth} levels")
-        if self._values > self._limits.values or self._size > self._limits.size:
-            limit = f"{self._limits.values:,} values or {self._limits.size >> 20} MiB"
-            raise self._refuse(event, f"past the limit of {limit}, aliases included")
-
-    def _value(self, event: Any, at: Location) -> Any:
+    def compose_node(self, parent: Any, index: Any) -> Any:
+        event: Any = self.peek_event()
         if isinstance(event, yaml.AliasEvent):
-            if (anchor := self._anchors.get(event.anchor or "")) is None:
-                raise self._refuse(
-                    event, f"the alias *{self._quoted(event.anchor or '')} names no earlier, finished anchor"
-                )
-            self._spend(event, anchor.values, anchor.size, len(at) + anchor.depth)
-            return _copy(anchor.value)
-        if event.tag not in _PLAIN_TAGS:
-            raise self._refuse(event, f"the YAML tag {self._quoted(event.tag)} is not supported")
-        values, size, deepest = self._values, self._size, self._deepest
-        self._deepest = 0
-        if isinstance(event, yaml.ScalarEvent):
-            self._spend(event, 1, len(event.value), len(at))
-            value = _scalar(event)
+            if event.anchor not in self.anchors or self.anchors[event.anchor].end_mark is None:
+                raise self._refuse(event, f"the alias *{self._quoted(event.anchor)} names no earlier, finished anchor")
         else:
-            self._spend(event, 1, 0, len(at))
-            value = self._mapping(at) if isinstance(event, yaml.MappingStartEvent) else self._sequence(at)
-        if event.anchor:
-            grown = self._values - values, self._size - size, self._deepest - len(at)
-            self._anchors[event.anchor] = _Anchor(value, *grown)
-        self._deepest = max(self._deepest, deepest)
-        return value
+            self.anchors.pop(event.anchor, None)  # As for kubectl, an anchor's name may be used again.
+        if not (isinstance(parent, yaml.MappingNode) and index is None):  # A key is not a value.
+            self._composed += 1
+        self._check_limits(event, self._depth, self._composed)
+        self._depth += 1
+        node = super().compose_node(parent, index)
+        self._depth -= 1
+        return node
 
-    def _sequence(self, at: Location) -> list[Any]:
-        items: list[Any] = []
-        while not isinstance(event := self._next(), yaml.SequenceEndEvent):
-            item = self._value(event, self._note((*at, len(items)), event))
-            items.append(self._shrink(item) if self._shrink and at == ("items",) else item)
-        return items
+    def _value(self, node: yaml.Node, at: Location, written_at: yaml.Node) -> Any:
+        """An alias is built again at each use, so that it is a copy, and counts toward the limits."""
+        self._values += 1
+        if isinstance(node, yaml.ScalarNode):
+            self._size += len(node.value)
+        self._check_limits(written_at, len(at), self._values)
+        if len(at) <= self._limits.line_depth:
+            self._lines[at] = _line(written_at)
+        if node.tag == ALREADY_READ and _line(node) in self._already_read:
+            return self._already_read[_line(node)]
+        if node.tag not in _KNOWN_TAGS:
+            raise self._refuse(node, f"the YAML tag {self._quoted(node.tag)} is not supported")
+        if isinstance(node, yaml.ScalarNode):
+            return node.value if node.style or node.tag == _STANDARD_TAG + "str" else plain_scalar(node.value)
+        if isinstance(node, yaml.SequenceNode):
+            return [self._value(item, (*at, index), item) for index, item in enumerate(node.value)]
+        return self._mapping(node, at)
 
-    def _mapping(self, at: Location) -> dict[str, Any]:
+    def _mapping(self, node: yaml.Node, at: Location) -> dict[str, Any]:
         own: dict[str, Any] = {}
         merged: dict[str, Any] = {}
-        is_deep = len(at) >= self._limits.line_depth
-        while not isinstance(event := self._next(), yaml.MappingEndEvent):
-            if not isinstance(event, yaml.ScalarEvent):
-                raise self._refuse(event, "a key must be plain text")
-            key = sys.intern(event.value)
-            if key in own:
-                first = self._lines.get((*at, key))
-                where = f" (first on line {first})" if first else ""
-                raise self._refuse(event, f"duplicate key '{self._quoted(key)}'{where}; remove one")
-            self._size += len(key)
-            following = self._next()
-            if type(following) is yaml.ScalarEvent and not (following.anchor or following.tag) and is_deep:
-                # Most of a large dump takes this shorter way. The limits are checked at the next container.
-                self._values += 1
-                self._size += len(following.value)
-                value = _scalar(following)
-            else:
-                value = self._value(following, self._note((*at, key), event))
-            if key == "<<" and not event.style:
-                for source in value if isinstance(value, list) else [value]:
-                    if not isinstance(source, dict):
-                        raise self._refuse(event, "<< merges only mappings")
-                    merged = source | merged
-            else:
-                own[key] = value
-        return merged | own if merged else own
+        for key, item in node.value:
+            if not isinstance(key, yaml.ScalarNode):
+                raise self._refuse(key, "a key must be plain text")
+            if key.value in own:
+                first = next(_line(each) for each, _ in node.value if each.value == key.value)
+                raise self._refuse(
+                    key, f"duplicate key '{self._quoted(key.value)}' (first on line {first}); remove one"
+                )
+            self._size += len(key.value)
+            value = self._value(item, (*at, key.value), key)
+            if key.value != "<<" or key.style:
+                own[sys.intern(key.value)] = value
+                continue
+            sources = value if isinstance(value, list) else [value]
+            for source in sources:
+                if not isinstance(source, dict):
+                    raise self._refuse(key, "<< merges only mappings")
+                merged = source | merged
+        return merged | own
 
-    def _note(self, at: Location, event: Any) -> Location:
-        if len(at) <= self._limits.line_depth:
-            self._lines[at] = event.start_mark.line + 1
-        return at
+    def _check_limits(self, place: Any, depth: int, values: int) -> None:
+        if depth > self._limits.depth:
+            raise self._refuse(place, f"nested deeper than the limit of {self._limits.depth} levels")
+        if values > self._most_values or self._size > self._limits.size:
+            limit = f"{self._most_values:,} values or {self._limits.size >> 20} MiB"
+            raise self._refuse(place, f"past the limit of {limit}, aliases included")
+
+    def _refuse(self, place: Any, cause: str) -> InputError:
+        return InputError.at(self._path, _line(place), cause)
+
+    def _quoted(self, written: object) -> str:
+        return MASK if self._limits.is_confidential else shorten(str(written), 60)
 
 
-def _scalar(event: yaml.ScalarEvent) -> Any:
-    return event.value if event.style or event.tag in _TEXT_TAGS else plain_scalar(event.value)
+def _line(node_or_event: Any) -> int:
+    return int(node_or_event.start_mark.line) + 1
 
 
 def plain_scalar(text: str) -> Any:
@@ -306,9 +259,3 @@ def plain_scalar(text: str) -> Any:
     if _OCTAL.fullmatch(text):
         return int(text, 8)
     return float(text) if _FLOAT.fullmatch(text) else text
-
-
-def _copy(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {key: _copy(item) for key, item in value.items()}
-    return [_copy(item) for item in value] if isinstance(value, list) else value

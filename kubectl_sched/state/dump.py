@@ -7,29 +7,29 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime
+from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from kubectl_sched.documents import Document, Limits, Location, data_files, json_fault, parse_documents, read_text
+from kubectl_sched.documents import Document, Limits, Location, data_files, read_text
 from kubectl_sched.errors import InputError
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import Json, dig, mapping, name_of, namespace_of, reference_to
 from kubectl_sched.state import snapshot
-from kubectl_sched.state.kubectl_yaml import is_cut_short, kubectl_list
+from kubectl_sched.state.kubectl_yaml import parse_dump
 from kubectl_sched.state.redaction import ShapeError, kept_kind, redacted
 from kubectl_sched.state.shapes import CRON_JOB
 from kubectl_sched.state.source import DeniedError, LackingError, resource_name
 from kubectl_sched.text import unbroken
 
 LIMITS = Limits(size=512 << 20, depth=100, values=60_000_000, line_depth=2)
-_WORTH_A_SECOND_READING = 1 << 20
+_LARGE = 1 << 20
 _USUAL_KINDS = (
     *(kinds.NAMESPACE, kinds.NODE, kinds.POD, *kinds.WORKLOADS, CRON_JOB, kinds.BUDGET, kinds.PRIORITY_CLASS),
     *(kinds.RUNTIME_CLASS, kinds.STORAGE_CLASS, kinds.CLAIM, kinds.VOLUME, kinds.QUOTA, kinds.LIMIT_RANGE),
 )
-_UNENDED_LIST = "the dump is truncated: its list does not end with 'kind: List'"
-_SPACE = re.compile(r"\s*")
+_NOT_SPACE = re.compile(r"\S")
 
 
 class _Kept(dict[str, Any]):
@@ -47,14 +47,14 @@ class Dump:
         self._unreadable: dict[str, str] = {}
         gc.disable()  # Millions of new containers, none in a cycle.
         try:
-            for file in (file for path in paths for file in data_files(path)):
+            for file in chain.from_iterable(map(data_files, paths)):
                 for document in _documents_in(file):
                     self._take_document(document, in_folder=file not in paths)
         finally:
             gc.freeze()
             gc.enable()
         if not self._objects and not self._vouched:
-            raise InputError.at(self.name, 1, "the dump is empty: it holds no node, pod or workload")
+            raise InputError.at(self.name, 1, "the dump is empty, with no node, pod or workload")
         versions = Counter(dig(node, "status", "nodeInfo", "kubeletVersion") for node in self.held(kinds.NODE))
         self.version = self.version or next((version for version, _ in versions.most_common() if version), "")
 
@@ -108,7 +108,7 @@ class Dump:
         # kubectl prints a list's kind after its items, so a dump that was cut short has none.
         if not kind.endswith("List") and kind != snapshot.KIND:
             last = (*at, "items", len(items) - 1) if isinstance(items, list) else at
-            raise document.error(last, _UNENDED_LIST)
+            raise document.error(last, "the dump is truncated: the list does not end with 'kind: List'")
         if "items" not in value or not isinstance(items, list | None):
             raise document.error((*at, "items"), "'items' must be a list; is the dump truncated?")
         if kind == snapshot.KIND:
@@ -156,34 +156,21 @@ def _shrunk(value: Any) -> Any:
 
 def _documents_in(path: Path) -> list[Document]:
     text, name = read_text(path, LIMITS), "standard input" if str(path) == "-" else str(path)
-    if re.match(r'\s*\{\s*"', text):
+    # json is quick and takes several documents with nothing between them, but it knows no lines or duplicate keys.
+    if re.match(r'\s*(\[\s*)?\{\s*"', text) and (len(text) > _LARGE or re.search(r'\}\s*\{\s*"', text)):
         try:
-            documents = list(_json_documents(text, name))
-            if len(text) > _WORTH_A_SECOND_READING or len(documents) > 1:
-                return documents
+            return list(_json_documents(text, name))
         except RecursionError:
             raise InputError.at(name, 1, f"nested deeper than the limit of {LIMITS.depth} levels") from None
         except ValueError as error:
-            ends_early = isinstance(error, json.JSONDecodeError) and text.find("\n", error.pos, len(text.rstrip())) < 0
-            ends_early = ends_early and not re.search(r",\s*[\]}]\s*\Z", text[-1000:])
-            if ends_early or len(text) > _WORTH_A_SECOND_READING:
-                fault = f"not valid JSON: {json_fault(error)}"
-                cause = "the dump is truncated: it ends in the middle of an object" if ends_early else fault
-                raise InputError.at(name, getattr(error, "lineno", 1), cause) from None
-    if listed := kubectl_list(text, name, LIMITS, _shrunk):
-        return [listed]
-    if is_cut_short(text):
-        raise InputError.at(name, text.rstrip().count("\n") + 1, _UNENDED_LIST)
-    # The YAML reader is slower, but it also knows lines and duplicate keys.
-    return parse_documents(text, name, LIMITS, _shrunk)
+            raise InputError.at(name, getattr(error, "lineno", 1), f"not valid JSON: {error}") from None
+    return parse_dump(text, name, LIMITS, _shrunk)
 
 
 def _json_documents(text: str, name: str) -> Iterator[Document]:
     decoder = json.JSONDecoder(object_hook=_shrunk)
-    position = len(text) - len(text.lstrip()) if text[:1].isspace() else 0
-    line, counted_to = 1, 0
-    while position < len(text):
-        line, counted_to = line + text.count("\n", counted_to, position), position
-        value, position = decoder.raw_decode(text, position)
+    line, start, end = 1, 0, 0
+    while following := _NOT_SPACE.search(text, end):
+        line, start = line + text.count("\n", start, following.start()), following.start()
+        value, end = decoder.raw_decode(text, start)
         yield Document(name, value, {(): line})
-        position = space.end() if (space := _SPACE.match(text, position)) else position

@@ -1,109 +1,58 @@
-"""A short cut through the YAML that kubectl prints, whose lines are regular and mostly repeat.
-
-An object with any other kind of line goes to the general reader, and so does the whole text if it has a fault.
-"""
+"""Reads the objects of kubectl's YAML list with yaml-rs, since PyYAML takes minutes over a large cluster."""
 
 import re
-from dataclasses import replace
+from collections.abc import Callable
 from functools import lru_cache
 from typing import Any
 
-from kubectl_sched.documents import Document, Limits, Location, Shrink, parse_documents, plain_scalar
-from kubectl_sched.errors import InputError
+import yaml_rs
 
-_HEAD = "apiVersion: v1\nitems:\n"
-_TAIL = re.compile(r'\nkind: List(\nmetadata:(\n  \w+: "[0-9]*")*)?\n*')
-_OWN_KIND = re.compile(r"""\n["']?kind["']? *:""")
-_PLAIN = r"(?:[\w/]|--?\w)(?:[!-9;-~]|:(?=[!-~])| (?=[!\"$-~]))*"
-_QUOTED = r"""'[ -&(-~]*'|"[ !#-\[\]-~]*\""""
-_LINE = re.compile(
-    rf"(?P<indent> {{0,40}})(?P<dash>- )?(?:(?P<key>\w[\w./-]{{0,400}}):(?: |$))?"
-    rf"(?:(?P<quoted>{_QUOTED})|(?P<empty>{{}}|\[\])|(?P<plain>{_PLAIN}))?",
-    re.ASCII,
+from kubectl_sched.documents import ALREADY_READ, Document, Limits, parse_documents
+
+# One object at a time, so that memory holds only what is kept of each.
+_LIST_ENTRY = re.compile(r"^( {0,2})- apiVersion: .*\n(?:\1 .*\n| *(?:#.*)?\n)*+(?!\1 )", re.MULTILINE)
+_VALUE_START = r"(?:^|[-:] |[,\[{]) *+"
+_WHOLE_NUMBER = r"-?(?:0|[1-9]\d{0,17})"
+_ANY_NUMBER = r"[-+]*(?:0[xob][-+\w]+|\.?(?:inf|infinity|nan)|(?=[\d_.])[\d_]*+\.?[\d_]*+(?:e[-+]?[\d_]+)?)"
+_VALUE_END = r"(?: *(?:$|[,\]}])| +#)"
+# yaml-rs reads YAML 1.2 and Kubernetes reads 1.1. kubectl prints nothing on which they differ, but a person may.
+_NEEDS_PYYAML = re.compile(
+    "|".join(
+        [
+            r"[^ -~]|^ {48}|- +- ",  # more than ASCII, or deep nesting
+            rf"{_VALUE_START}(?:[&*!?]|<<)",  # anchors, aliases, tags and merges
+            rf"{_VALUE_START}(?:true|false|null|~|{_ANY_NUMBER})? *:(?: |$)",  # a key that would not stay text
+            rf"{_VALUE_START}(?!{_WHOLE_NUMBER}{_VALUE_END})(?:yes|no|on|off|{_ANY_NUMBER}){_VALUE_END}",
+        ]
+    ),
+    re.IGNORECASE,
 )
-_OPEN = object()  # a key whose value is on the lines below
+_MOST_BRACKETS = 48  # with the indentation, this keeps an entry within the limit on nesting
 
 
-class _UnusualError(Exception):
-    pass
+@lru_cache(maxsize=20_000)  # Most of a dump's lines repeat.
+def _needs_pyyaml(line: str) -> bool:
+    return bool(line and _NEEDS_PYYAML.search(line))
 
 
-def is_cut_short(text: str) -> bool:
-    """Told without parsing, since a cut in the middle of a line would be reported as bad syntax."""
-    return text[:100].replace("\r\n", "\n").startswith(f"{_HEAD}- ") and not _OWN_KIND.search(text)
+def parse_dump(text: str, name: str, limits: Limits, shrink: Callable[[Any], Any]) -> list[Document]:
+    """PyYAML reads what lies around the entries, and any entry that is unusual or has a fault to report."""
+    entries: dict[int, Any] = {}
+    line, counted_to = 1, 0
 
-
-def kubectl_list(text: str, name: str, limits: Limits, shrink: Shrink) -> Document | None:
-    """None unless the text is one sound list, laid out as kubectl does it."""
-    text = text.replace("\r\n", "\n")
-    end = text.rfind("\nkind: List")
-    if not text.startswith(f"{_HEAD}- ") or end < 0 or not _TAIL.fullmatch(text, end):
-        return None
-    items: list[Any] = []
-    lines: dict[Location, int] = {("items",): 2}
-    start, line = len(_HEAD), 3
-    while start < end:
-        stop = end if (found := text.find("\n- ", start, end)) < 0 else found
-        chunk = text[start:stop]
+    def take_out(found: re.Match[str]) -> str:
+        nonlocal line, counted_to
+        entry = found[0]
+        line, counted_to = line + text.count("\n", counted_to, found.start()), found.start()
+        brackets = entry.count("[") + entry.count("{") - entry.count("{}")
+        if brackets > _MOST_BRACKETS or any(map(_needs_pyyaml, entry.split("\n"))):
+            return entry
         try:
-            item = _regular(chunk)
-        except _UnusualError:
-            if (item := _general(f"{chunk}\n", name, limits)) is None:
-                return None
-        lines["items", len(items)] = line
-        items.append(shrink(item))
-        start, line = stop + 1, line + chunk.count("\n") + 1
-    return Document(name, {"apiVersion": "v1", "items": items, "kind": "List"}, lines)
+            # yaml-rs misreads an empty block scalar at the very end, so another entry follows.
+            value, _ = yaml_rs.loads(f"{entry}{found[1]}- end", parse_datetime=False)
+        except ValueError:
+            return entry
+        entries[line] = shrink(value)
+        return f"{found[1]}- {ALREADY_READ} ''" + "\n" * entry.count("\n")
 
-
-def _general(chunk: str, name: str, limits: Limits) -> Any:
-    try:
-        documents = parse_documents(chunk, name, replace(limits, values=len(chunk), size=len(chunk)))
-    except InputError:
-        return None
-    return documents[0].data[0] if len(documents) == 1 and len(documents[0].data) == 1 else None
-
-
-@lru_cache(maxsize=20_000)
-def _parts(line: str) -> tuple[int, str | None, Any]:
-    """The level is odd for a list's entry, so that a list lies deeper than the key that it is aligned with."""
-    found = _LINE.fullmatch(line) if len(line) < 1000 else None
-    if not found or not (found["key"] or (found["dash"] and found.lastgroup != "dash")):
-        raise _UnusualError
-    value: Any = found["quoted"][1:-1] if found["quoted"] else _OPEN
-    if found["plain"]:
-        value = plain_scalar(found["plain"])
-    elif found["empty"]:
-        value = dict if found["empty"] == "{}" else list
-    return 2 * len(found["indent"]) + bool(found["dash"]), found["key"], value
-
-
-def _regular(chunk: str) -> Any:
-    root: list[Any] = []
-    inner: Any = root
-    depth, open_key = 1, None
-    outer: list[tuple[int, Any]] = []
-    for level, key, value in map(_parts, chunk.split("\n")):
-        if open_key and level > depth:
-            outer.append((depth, inner))
-            inner[open_key] = [] if level & 1 else {}
-            depth, inner = level, inner[open_key]
-        while level < depth and outer:
-            depth, inner = outer.pop()
-        if level != depth:
-            raise _UnusualError
-        open_key = None
-        if value is _OPEN:
-            open_key, value = key, None
-        elif value is dict or value is list:
-            value = value()
-        if level & 1:
-            inner.append(value if key is None else {key: value})
-            if key is not None:
-                outer.append((depth, inner))
-                depth, inner = level + 3, inner[-1]
-        elif key in inner:
-            raise _UnusualError
-        else:
-            inner[key] = value
-    return root[0]
+    return parse_documents(_LIST_ENTRY.sub(take_out, text), name, limits, entries)

@@ -3,6 +3,7 @@
 import dataclasses
 import io
 import json
+import re
 from pathlib import Path
 
 import pytest
@@ -28,6 +29,12 @@ FORMS = {
     "several documents": yaml.safe_dump_all(listed()["items"]),
     "several lists": yaml.safe_dump_all([listed(ITEMS[:3]), listed(ITEMS[2:])]),
     "JSON lines": "\n".join(map(json.dumps, ITEMS)),
+    "JSON with nothing between": "".join(map(json.dumps, ITEMS)),
+    "a large JSON array": json.dumps(ITEMS) + " " * (1 << 20),
+    "an indented list": re.sub(r"(?m)^(?=[- ] )", "  ", YAML),
+    "anchors across objects": YAML.replace("Version: apps/v1", "Version: &apps apps/v1", 1).replace(
+        ": apps/v1", ": *apps"
+    ),
     "a JSON array": json.dumps(ITEMS),
     "PowerShell's YAML": YAML.replace("\n", "\r\n").encode("utf-16"),
     "PowerShell's JSON": JSON.replace("\n", "\r\n").encode("utf-16"),
@@ -84,7 +91,8 @@ def test_what_a_partial_dump_cannot_show_is_no_failure(write):
         ("", "empty"),
         (json.dumps(listed([])), "empty"),
         (YAML[: YAML.index("- apiVersion: policy")], "truncated"),
-        (JSON[: len(JSON) // 2], "truncated"),
+        (JSON[: len(JSON) // 2], "not valid JSON"),
+        (JSON[: len(JSON) // 2] + " " * (1 << 20), "not valid JSON"),
         ("NAME   STATUS\nnode-1 Ready\n", "expected a Kubernetes object"),
         (YAML.replace("replicas: 4", "replicas: four"), r"dump.yaml:\d\d+: deployment/web: spec.replicas must be"),
         (YAML.replace("    replicas: 4\n", "    replicas: 4\n" * 2), "duplicate key 'replicas'"),
@@ -92,6 +100,8 @@ def test_what_a_partial_dump_cannot_show_is_no_failure(write):
         ('{"kind": "SchedSnapshot", "format": "1", "items": []}', "whole number"),
         *((YAML.replace("kind: Node", f"kind: {each}"), "not spelled") for each in ("node", "NODE", "Node.")),
         ('{"a":' * 5000, "nested deeper"),
+        *((YAML.replace("replicas: 4", f"replicas:\n      {each * 50_000}"), "nested deeper") for each in ("[", "- ")),
+        (YAML.replace("replicas: 4", f"replicas: {'[' * 101}{']' * 101}"), "nested deeper"),
     ],
     ids=lambda value: value[:12],
 )
@@ -101,9 +111,9 @@ def test_a_bad_dump_is_refused_with_the_cause(write, content, cause):
 
 
 @pytest.mark.parametrize("whole", [YAML, YAML.replace("\n", "\r\n"), JSON], ids=["YAML", "CRLF", "JSON"])
-def test_a_dump_cut_anywhere_in_its_items_is_called_truncated(write, whole):
+def test_a_dump_cut_anywhere_in_its_items_is_refused(write, whole):
     for end in range(60, len(whole) - 20, 37):
-        with pytest.raises(InputError, match=r"the dump is truncated: it.*(object|List')$"):
+        with pytest.raises(InputError, match=r":\d+: (the dump is truncated|not valid (YAML|JSON)): "):
             dump.Dump([write(whole[:end])])
 
 

@@ -32,9 +32,11 @@ def junit_of(report: Report) -> str:
 
 
 def _case(result: Result) -> junit_xml.TestCase:
-    about = [f"claim: {result.claim}"] if result.claim else []
-    about += [f"nodes: {result.nodes}"]
-    about += [result.detail] if result.outcome == "passed" and result.detail else []
+    about = [f"nodes: {result.nodes}"]
+    if result.claim:
+        about.insert(0, f"claim: {result.claim}")
+    if result.outcome == "passed" and result.detail:
+        about.append(result.detail)
     case = junit_xml.TestCase(one_line(result.name), one_line(result.topic), stdout=_body("\n".join(about)))
     # junit-xml writes a failure with no words as a pass.
     message = one_line(result.why, 1000) or result.outcome

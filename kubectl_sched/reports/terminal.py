@@ -5,6 +5,7 @@ import os
 import re
 import sys
 import textwrap
+from collections import defaultdict
 from typing import TYPE_CHECKING, Literal
 
 from kubectl_sched.reports.comparison import change_text
@@ -42,9 +43,11 @@ class Terminal:
     def __init__(self) -> None:
         self._progress: Progress | None = None
         self._running: dict[str, None] = {}  # in the order of starting
+        self._last_line = ""
         self._live = sys.stdout.isatty() and os.environ.get("TERM") != "dumb"
 
     def line(self, text: str, lead: str = "", style: str = "") -> None:
+        self._last_line = text
         if not self._live:
             say(lead + text)
             return
@@ -75,13 +78,15 @@ class Terminal:
 
     def finished(self, result: Result) -> None:
         self._running.pop(result.id, None)
-        notes = [f"{result.nodes} nodes"] if result.nodes != "none" else []
-        notes += [f"{result.seconds:.1f}s"] if result.outcome != "skipped" else []
-        text = one_line(result.id) + (f" ({', '.join(notes)})" if notes else "")
-        text += (
-            f": {one_line(result.summary, 500)}" if result.outcome in ("skipped", "passed") and result.summary else ""
-        )
-        self.line(text, f"{_label(result):<6}", _colour(result))
+        # Skips wait for the summary, which knows the reasons that they share, and which of them are regressions.
+        if result.outcome != "skipped":
+            notes = f"{result.seconds:.1f}s"
+            if result.nodes != "none":
+                notes = f"{result.nodes} nodes, {notes}"
+            text = f"{one_line(result.id)} ({notes})"
+            if result.outcome == "passed" and result.summary:
+                text += f": {one_line(result.summary, 500)}"
+            self.line(text, f"{_label(result):<6}", _colour(result))
         self._refresh(1)
 
     def _refresh(self, advance: int) -> None:
@@ -108,15 +113,43 @@ class Terminal:
                 self.line(f"  and {len(changes) - most} more")
 
     def summarise(self, report: Report) -> None:
+        caveat = shared_caveat(report)
+        is_caveat_due = caveat not in ("", self._last_line)
+        for reason, names in skips_by_reason(report).items():
+            if len(names) == 1:
+                self.line(f"{names[0]}: {reason}", "SKIP  ", _COLOURS["skipped"])
+            else:
+                self.line(f"{len(names)} results, for the same reason: {reason}", "SKIP  ", _COLOURS["skipped"])
+                self.line(textwrap.indent("\n".join(names), " " * 8))
         # Warnings first, so that failures are nearest the end.
         for result in sorted(report.results, key=lambda result: not result.has_warnings):
             if result.verdict in ("failed", "error") or result.has_warnings:
+                message = result.message.removesuffix(f"\n{caveat}")
                 self.line(one_line(result.id), f"\n{_label(result)} ", _colour(result))
-                self.line(textwrap.indent(shorten(result.message, _LONGEST_DETAIL), "  "))
+                self.line(textwrap.indent(shorten(message, _LONGEST_DETAIL), "  "))
+        if is_caveat_due:
+            self.line(f"\n{shorten(caveat, _LONGEST_DETAIL)}")
         if report.changes is not None:
             self.line("")
             self.show_changes(report)
         self.line("", f"\n{headline(report)}", "bold green" if report.exit_code() == 0 else "bold red")
+
+
+def skips_by_reason(report: Report) -> dict[str, list[str]]:
+    """The names of the skipped results under each reason. A regression is not among them, since it is a failure."""
+    names = defaultdict(list)
+    for result in report.results:
+        if result.verdict == "skipped":
+            names[one_line(result.summary, 500)].append(one_line(result.id))
+    return names
+
+
+def shared_caveat(report: Report) -> str:
+    """A sentence that ends the detail of every result, and so is about the whole run; or nothing."""
+    endings = {result.detail.partition("\n")[2].rpartition("\n")[2] for result in report.results}
+    if len(endings) == 1 and re.fullmatch(r"(?!\w+:)[A-Z].*\.", ending := endings.pop()):
+        return ending
+    return ""
 
 
 def _color_system() -> Literal["auto"] | None:
@@ -138,4 +171,6 @@ def headline(report: Report) -> str:
         return f"{text}. Interrupted."
     if counts["skipped"] and counts["skipped"] == len(report.results):
         return f"{text}. Everything was skipped, so nothing was verified."
-    return f"{text}. With --strict, a skip fails the run." if report.strict and counts["skipped"] else text
+    if report.strict and counts["skipped"]:
+        return f"{text}. With --strict, a skip fails the run."
+    return text

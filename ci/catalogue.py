@@ -36,7 +36,10 @@ def _needs(scenario: Scenario) -> str:
     nodes = {"any": "any nodes", "simulated": "simulated nodes", "sandbox": "sandbox"}[runs_on(scenario).word]
     parts = ["real nodes" if requires.kubelet else nodes, *requires.apis, *requires.admission]
     parts += [f"{ADD_ONS[name].title} {wanted}".strip() for name, wanted in requires.add_ons.items()]
-    parts += [f"Kubernetes `{requires.version}`"] if requires.version else []
-    parts += [f"{requires.scoring} scoring"] if requires.scoring else []
-    parts += ["`--disposable-nodes`"] if requires.disposable_nodes else []
+    if requires.version:
+        parts.append(f"Kubernetes `{requires.version}`")
+    if requires.scoring:
+        parts.append(f"{requires.scoring} scoring")
+    if requires.disposable_nodes:
+        parts.append("`--disposable-nodes`")
     return ", ".join(parts)

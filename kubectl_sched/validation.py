@@ -36,7 +36,7 @@ def as_list(value: Any) -> Any:
 
 def as_text(value: Any) -> Any:
     if isinstance(value, float):
-        raise ValueError(f"this was read as the number {value}, which may not be how it is spelled; write it in quotes")
+        raise ValueError(f"this value was read as the number {value}; write it in quotes to keep its exact spelling")
     return str(value).lower() if isinstance(value, bool | int) else value
 
 

@@ -38,20 +38,19 @@ class ApiError(NoVerdictError):
     """The API server answered, and said no."""
 
     def __init__(self, status: int, body: Json, retry_after: float = 0.0) -> None:
-        causes = [str(cause.get("message")) for cause in entries(body, "details", "causes")]
+        causes = entries(body, "details", "causes")
         message = str(body.get("message") or f"HTTP {status}")
-        said = " ".join([message, *(cause for cause in causes if cause not in message)])
+        details = [str(cause.get("message")) for cause in causes]
+        said = " ".join([message, *(detail for detail in details if detail not in message)])
         self.message = " ".join(line.strip() for line in said.split("\n") if line.strip())
         self.status = status
         self.retry_after = retry_after
+        self.is_budget_refusal = status == 429 and any(cause.get("reason") == "DisruptionBudget" for cause in causes)
         super().__init__(self.message)
 
     @property
-    def is_budget_refusal(self) -> bool:
-        return self.status == 429 and "disruption budget" in self.message
-
-    @property
     def is_transient(self) -> bool:
+        # For a pod under two budgets, the API server gives a plain 500 with no cause, so only its words tell.
         if self.is_budget_refusal or "more than one PodDisruptionBudget" in self.message:
             return False
         return self.status in (429, 500, 502, 503, 504) or is_passing_refusal(self.message)
@@ -76,7 +75,9 @@ class Reply:
 
 
 def path_of(kind: Kind, namespace: str = "", name: str = "", subresource: str = "") -> str:
-    parts = ["namespaces", namespace] if namespace and kind.namespaced else []
+    parts = []
+    if namespace and kind.namespaced:
+        parts = ["namespaces", namespace]
     parts += filter(None, [kind.plural, name, subresource])
     return "/".join([_api_path(kind.api_version), *(quote(part, safe="") for part in parts)])
 
@@ -132,7 +133,10 @@ class Client:
                 faults += 1
                 return True
             # A restarting server refuses everyone until it has loaded its roles.
-            return isinstance(error, ApiError) and error.status == 403 and faults > 0 and not self._is_ready()
+            if isinstance(error, ApiError) and error.status == 403 and faults:
+                readiness = self.status_of("/readyz")
+                return readiness is None or readiness >= 500
+            return False
 
         try:
             reply = tenacity.Retrying(
@@ -156,11 +160,14 @@ class Client:
         self._patience = _PATIENCE
         return reply
 
-    def _is_ready(self) -> bool:
+    def status_of(self, path: str) -> int | None:
+        """The HTTP status of one attempt, or None if the API server gave no answer."""
         try:
-            return self.transport.send("GET", "/readyz", None, "text/plain", timeout=None, stream=False).status < 500
+            return self.transport.send(
+                "GET", path, None, "text/plain", timeout=self._first_timeout, stream=False
+            ).status
         except urllib3.exceptions.HTTPError:
-            return False
+            return None
 
     def _exchange(self, method: str, path: str, body: bytes | None, content_type: str, timeout: float | None) -> Reply:
         try:
@@ -251,7 +258,9 @@ class Client:
 
     def delete(self, obj: Json, *, force: bool = False, orphan: bool = False) -> None:
         """Deletes this very object, if it has a UID, and never a successor of the same name."""
-        options = _deleting(force) | ({"preconditions": {"uid": uid_of(obj)}} if uid_of(obj) else {})
+        options = _deleting(force)
+        if uid_of(obj):
+            options["preconditions"] = {"uid": uid_of(obj)}
         if orphan:
             options["propagationPolicy"] = "Orphan"
         try:
@@ -282,7 +291,9 @@ def _writing(dry_run: bool) -> Json:
 
 def _deleting(force: bool) -> Json:
     options: Json = {"apiVersion": "v1", "kind": "DeleteOptions", "propagationPolicy": "Background"}
-    return options | ({"gracePeriodSeconds": 0} if force else {})
+    if force:
+        options["gracePeriodSeconds"] = 0
+    return options
 
 
 def _pause(state: tenacity.RetryCallState) -> float:

@@ -44,4 +44,6 @@ def check_url(url: str, what: str) -> None:
         urllib3.util.parse_url(url)
         _ = urlsplit(url).port
     except ValueError:
-        raise NoVerdictError(f"{what} is not a valid URL; if it holds a password, percent-encode that") from None
+        raise NoVerdictError(
+            f"{what} is not a valid URL; if the URL holds a password, percent-encode the password"
+        ) from None

@@ -51,14 +51,16 @@ def run_exec_plugin(plugin: Json, cluster: Json, timeout: float) -> Credential:
     except OSError as error:
         raise NoVerdictError(f"{name} cannot be run: {error.strerror}. {plugin.get('installHint') or ''}") from None
     except ValueError:
-        raise NoVerdictError(f"{name} cannot be run: its args or env hold a character that is not allowed") from None
+        raise NoVerdictError(f"{name} cannot be run: a character in the plugin's args or env is not allowed") from None
     with process:
         try:
             output, complaints = process.communicate(timeout=timeout)
         except subprocess.TimeoutExpired:
             with contextlib.suppress(ProcessLookupError):
                 os.killpg(process.pid, signal.SIGKILL)
-            raise NoVerdictError(f"{name} gave no answer within {timeout:g}s") from None
+            raise NoVerdictError(
+                f"{name} gave no answer within {timeout:g}s; if the plugin asks you to log in, do that first"
+            ) from None
     if process.returncode:
         given = [value for variable, value in variables.items() if not _HARMLESS_VARIABLE.search(variable)]
         words = [part for word in command for part in word.split("=", 1)]

@@ -47,7 +47,7 @@ class Transport:
         from kubernetes.config.kube_config import KubeConfigLoader
 
         target = self.target
-        check_url(target.server, "its server")
+        check_url(target.server, "the cluster's server")
         user = {key: value for key, value in target.user.items() if key != "exec"}
         config = {
             "current-context": "only",
@@ -69,10 +69,12 @@ class Transport:
             self._tls.check_hostname = False
             urllib3.disable_warnings(urllib3.exceptions.InsecureRequestWarning)
         scheme, _, token = settings.api_key.get("BearerToken", "").partition(" ")
-        self._static_authorization = authorization(scheme, token.lstrip("\ufeff"), "its user") if scheme else None
+        self._static_authorization = (
+            authorization(scheme, token.lstrip("\ufeff"), "the kubeconfig's user") if scheme else None
+        )
         settings.ssl_ca_cert = settings.cert_file = settings.key_file = settings.no_proxy = None
         settings.proxy = proxy_for(target)
-        check_url(settings.proxy or "", "its proxy")
+        check_url(settings.proxy or "", "the proxy")
         if settings.proxy and (proxy := urlsplit(settings.proxy)).username and proxy.scheme.startswith("http"):
             login = f"{unquote(proxy.username or '')}:{unquote(proxy.password or '')}"
             settings.proxy_headers = urllib3.make_headers(proxy_basic_auth=login)
@@ -143,7 +145,7 @@ def _without_pastes(error: Exception, target: Target) -> str:
     """A token or a key that was pasted where its file's name belongs comes back as a file that is missing."""
     for field in ("tokenFile", "client-key"):
         if field in target.user and not os.path.isfile(target.user[field]):  # noqa: PTH113, which raises on a long name
-            return f"its user's {field} names no file"
+            return f"the user's {field} names no file; give the path of a file there, not the file's content"
     return str(error)
 
 

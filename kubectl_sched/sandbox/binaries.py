@@ -34,7 +34,9 @@ def checked_version(text: str) -> str:
 
 def check_binaries(folder: Path) -> None:
     if missing := [name for name in PROGRAMS if not (folder / name).is_file() or not os.access(folder / name, os.X_OK)]:
-        raise InputError.at(folder, None, f"--binaries needs these executables in it: {', '.join(missing)}")
+        raise InputError.at(
+            folder, None, f"the folder given to --binaries lacks these executables: {', '.join(missing)}"
+        )
 
 
 def find_binaries(spec: SandboxSpec) -> Path:
@@ -117,8 +119,8 @@ async def _install(version: str, scratch: Path) -> None:
     if not (wanted := [record for record in servers if f"{record.version}.".startswith(f"{version}.")]):
         minors = list(dict.fromkeys(".".join(str(record.version).split(".")[:2]) for record in servers))
         raise InputError(
-            f"conda-forge has no Kubernetes {version}; its newest are {', '.join(minors[-5:])}. "
-            "For another, add --binaries DIR."
+            f"conda-forge has no Kubernetes {version}; the newest versions there are {', '.join(minors[-5:])}. "
+            "To use programs that you already have, add --binaries DIR."
         )
     print(f"Fetching Kubernetes {wanted[-1].version} and etcd {etcd[-1].version}, once", file=sys.stderr, flush=True)
     await rattler.install(

@@ -75,7 +75,7 @@ class Keeper:
             except OSError as error:
                 raise NoVerdictError(
                     machine_fault(error)
-                    or f"the sandbox's {name} cannot be run: {error}; if it is in the cache, delete its folder there"
+                    or f"the sandbox's {name} cannot be run: {error}; delete a cached copy to download it again"
                 ) from None
         assert self._keeper.stdin
         self._keeper.stdin.write(f"{self.children[name].pid}\n".encode())

@@ -3,9 +3,8 @@
 import contextlib
 import json
 import socket
-import ssl
 from collections.abc import Callable
-from http.client import HTTPException, HTTPSConnection
+from functools import cached_property
 from pathlib import Path
 from types import TracebackType
 from typing import Self
@@ -14,6 +13,7 @@ import tenacity
 
 from kubectl_sched.documents import read_document
 from kubectl_sched.errors import NoVerdictError
+from kubectl_sched.kube.client import Client
 from kubectl_sched.rules.objects import Json
 from kubectl_sched.sandbox.binaries import find_binaries
 from kubectl_sched.sandbox.keeper import Keeper
@@ -115,18 +115,12 @@ class ControlPlane:
             log = self.keeper.log_of(program)
             raise NoVerdictError(f"the sandbox's {program} was not ready within {_START_TIMEOUT:g}s:\n{log}")
 
+    @cached_property
+    def _client(self) -> Client:
+        return Client(self.connection)
+
     def _answers(self, path: str) -> bool:
-        token = (self.folder / "tokens.csv").read_text().partition(",")[0]
-        tls = ssl.create_default_context(cafile=self.folder / "tls.crt")
-        tls.verify_flags &= ~ssl.VERIFY_X509_STRICT
-        link = HTTPSConnection("127.0.0.1", self.port, timeout=5, context=tls)
-        try:
-            link.request("GET", path, headers={"Authorization": f"Bearer {token}"})
-            return link.getresponse().status == 200
-        except (OSError, HTTPException):
-            return False
-        finally:
-            link.close()
+        return self._client.status_of(path) == 200
 
     def _etcd_flags(self) -> list[str]:
         # Sockets in the private folder, because a port would be open to every local user.
@@ -143,8 +137,7 @@ class ControlPlane:
         ]
 
     def _api_server_flags(self) -> list[str]:
-        plugins = ",".join(self.spec.admission_plugins)
-        return [
+        flags = [
             f"--etcd-servers=unix://{self.folder / _ETCD_SOCKET}",
             "--bind-address=127.0.0.1",
             "--advertise-address=127.0.0.1",
@@ -168,8 +161,10 @@ class ControlPlane:
             "--max-mutating-requests-inflight=0",
             # This etcd cannot report a watch's progress, which streaming lists need.
             "--feature-gates=WatchList=false",
-            *([f"--enable-admission-plugins={plugins}"] if plugins else []),
         ]
+        if self.spec.admission_plugins:
+            flags.append(f"--enable-admission-plugins={','.join(self.spec.admission_plugins)}")
+        return flags
 
     def _scheduler_flags(self) -> list[str]:
         config: Json = {"apiVersion": "kubescheduler.config.k8s.io/v1", "kind": "KubeSchedulerConfiguration"}

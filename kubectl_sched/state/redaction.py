@@ -63,7 +63,8 @@ def redacted(obj: Json, kind: Kind) -> Json:
 def _keep_known_annotations(obj: Json) -> None:
     if annotations := mapping(obj, "metadata").pop("annotations", None):
         known = {key: str(value) for key, value in annotations.items() if _ANNOTATIONS.fullmatch(key)}
-        obj["metadata"] |= {"annotations": known} if known else {}
+        if known:
+            obj["metadata"]["annotations"] = known
 
 
 def _settings_in(workload: Json) -> dict[str, str]:

@@ -60,8 +60,8 @@ KEY = f"-----BEGIN PRIVATE KEY-----\n{SECRET}\n-----END PRIVATE KEY-----"
         (plugin(f'import sys; sys.exit(\'got {{"token": "{SECRET}"}}\')'), {}, "failed with exit code 1: got"),
         ({"tokenFile": SECRET}, {}, "tokenFile names no file"),
         ({"client-certificate": "token", "client-key": KEY}, {}, "client-key names no file"),
-        ({}, {"server": f"https://me:{SECRET}/x@127.0.0.1:1"}, "its server is not a valid URL"),
-        ({}, {"proxy-url": f"http://me:{SECRET}#x@127.0.0.1:1"}, "its proxy is not a valid URL"),
+        ({}, {"server": f"https://me:{SECRET}/x@127.0.0.1:1"}, "the cluster's server is not a valid URL"),
+        ({}, {"proxy-url": f"http://me:{SECRET}#x@127.0.0.1:1"}, "the proxy is not a valid URL"),
     ],
 )
 def test_a_credential_that_cannot_be_used_is_not_shown(tmp_path, user, cluster, words):

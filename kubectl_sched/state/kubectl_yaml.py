@@ -20,6 +20,7 @@ _NEEDS_PYYAML = re.compile(
     "|".join(
         [
             r"[^ -~]|^ {48}|- +- ",  # more than ASCII, or deep nesting
+            r"[\]}] *:(?: |$)|[,\[{] *[|>]",  # what only yaml-rs takes: a list as a key, or a bar in brackets
             rf"{_VALUE_START}(?:[&*!?]|<<)",  # anchors, aliases, tags and merges
             rf"{_VALUE_START}(?:true|false|null|~|{_ANY_NUMBER})? *:(?: |$)",  # a key that would not stay text
             rf"{_VALUE_START}(?!{_WHOLE_NUMBER}{_VALUE_END})(?:yes|no|on|off|{_ANY_NUMBER}){_VALUE_END}",

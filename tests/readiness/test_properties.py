@@ -98,7 +98,7 @@ def test_the_short_cut_reads_yaml_as_the_general_reader_does():
 @pytest.mark.parametrize("form", ["v: %s", "%s: v", "v:\n  - %s", "v: [%s]", "v: {%s: 1, w: %s}", "v: %s # note"])
 def test_a_scalar_means_the_same_in_a_dump(form):
     words = "yes No ON off y ~ null NULL nULL true True tRUE 0 -0 +1 -1 0644 0o644 089 0x1f 0b1 1_000 1.5 1. .5 1e3"
-    words += f" 12e4567 .inf -.INF .nan inf NaN 12:30 2024-01-02 1.2.3 {'1' * 40} 500m 'yes' --1 << | >"
+    words += f" 12e4567 .inf -.INF .nan inf NaN 12:30 2024-01-02 1.2.3 {'1' * 40} 500m 'yes' --1 << | > []"
     for word in words.split():
         general, short, _ = read_both_ways(f"items:\n- apiVersion: v1\n  {form.replace('%s', word)}\nkind: List\n")
         assert short == general, word

@@ -60,8 +60,10 @@ def read_project(path: Path | None, built_in_suites: list[str]) -> ProjectFile:
 
     def beside(written: str, *at: str | int) -> str:
         if "\0" in written or len(written) > 255 or not (path.parent / written).exists():
-            hint = suggest(written, built_in_suites) if at[0] == "suites" else ""
-            raise document.error(at, f"there is no {'suite or ' * (at[0] == 'suites')}file '{written[:80]}'{hint}")
+            if at[0] == "suites":
+                hint = suggest(written, built_in_suites)
+                raise document.error(at, f"there is no suite or file '{written[:80]}'{hint}")
+            raise document.error(at, f"there is no file '{written[:80]}'")
         return str(path.parent / written)
 
     project.suites = [

@@ -6,24 +6,13 @@ from typing import Annotated
 import typer
 
 from kubectl_sched import __version__
-from kubectl_sched.cli import cleanup, compare, explain, lint, listing, new, rbac, rehearse, sandbox, snapshot, verify
+from kubectl_sched.cli.commands import app
 from kubectl_sched.cli.ending import run_to_the_end
 from kubectl_sched.reports.terminal import say
 
-_ALLOCATIONS_PER_COLLECTION = 50_000  # at the default of 700, collecting is a fifth of the start
+__all__ = ["app", "main"]
 
-app = typer.Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
-app.command("verify")(verify.verify)
-app.command("list")(listing.list_catalogue)
-app.command("lint")(lint.lint)
-app.command("new")(new.new)
-app.command("compare")(compare.compare)
-app.command("cleanup")(cleanup.cleanup)
-app.command("rbac")(rbac.rbac)
-app.command("explain")(explain.explain)
-app.command("rehearse")(rehearse.rehearse)
-app.command("snapshot")(snapshot.snapshot)
-app.command("sandbox")(sandbox.sandbox)
+_ALLOCATIONS_PER_COLLECTION = 50_000  # at the default of 700, collecting is a fifth of the start
 
 
 def _show_version(wanted: bool) -> None:

@@ -7,8 +7,8 @@ import typer
 
 from kubectl_sched.cli import app
 from kubectl_sched.cli.ending import run_to_the_end
-from kubectl_sched.cli.verify import Severity
 from kubectl_sched.errors import UserFacingError
+from kubectl_sched.selection.flags import Severity
 from kubectl_sched.settings import PROFILES, Connection
 
 _FILES_TOO, _NO_FILES = ":0", ":4"

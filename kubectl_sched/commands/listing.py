@@ -3,6 +3,7 @@
 import json
 
 from kubectl_sched.documents import read_document
+from kubectl_sched.reports.terminal import say
 from kubectl_sched.rules.objects import Json
 from kubectl_sched.scenario.catalogue import id_of, load_suite, suite_names, topic_of
 from kubectl_sched.selection.choice import checks_of
@@ -44,11 +45,12 @@ def listing(names: list[str]) -> Json:
     }
 
 
-def listing_as_json(found: Json) -> str:
-    return json.dumps(found, indent=2)
+def print_listing(names: list[str], *, as_json: bool) -> None:
+    found = listing(names)
+    say(json.dumps(found, indent=2) if as_json else _as_text(found))
 
 
-def listing_as_text(found: Json) -> str:
+def _as_text(found: Json) -> str:
     rows = [
         [suite["name"], str(len(suite["scenarios"] + suite["checks"])), one_line(suite["title"])]
         for suite in found["suites"]

@@ -2,10 +2,10 @@
 
 import re
 import shlex
-from collections.abc import Iterator
 from pathlib import Path
 
 from kubectl_sched.errors import InputError
+from kubectl_sched.reports.terminal import say
 from kubectl_sched.scenario.catalogue import data_folder
 from kubectl_sched.text import shorten
 
@@ -29,7 +29,7 @@ steps:
 """
 
 
-def write_starter(name: str) -> Iterator[str]:
+def write_starter(name: str) -> None:
     """The schema goes beside it, so that an editor finds it on any machine."""
     path = Path(name if name.endswith((".yaml", ".yml")) else f"{name}.yaml")
     if not re.fullmatch(r"\w[\w.-]{0,99}", path.stem) or name.endswith("/"):
@@ -42,9 +42,9 @@ def write_starter(name: str) -> Iterator[str]:
             file.write(_STARTER)
         if not (schema := path.with_name(_SCHEMA)).exists():
             schema.write_bytes((data_folder() / "docs" / "schemas" / _SCHEMA).read_bytes())
-            yield f"Wrote {schema}, for your editor."
+            say(f"Wrote {schema}, for your editor.")
     except OSError as error:
         exists = isinstance(error, FileExistsError) and error.filename == str(path)
-        cause = "it exists already, and is left as it is" if exists else f"cannot be written: {error.strerror}"
+        cause = "the file exists already; choose another name" if exists else f"cannot be written: {error.strerror}"
         raise InputError.at(path, None, cause) from None
-    yield f"Wrote {path}. Run it with: kubectl sched verify --sandbox {shlex.quote(str(path))}"
+    say(f"Wrote {path}. Run it with: kubectl sched verify --sandbox {shlex.quote(str(path))}")

@@ -3,11 +3,11 @@
 import contextlib
 import dataclasses
 import re
-import time
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
+from pathlib import Path
 
+from kubectl_sched.commands.session import Session, run_and_report
 from kubectl_sched.errors import InputError, NoVerdictError
 from kubectl_sched.kube.client import Client
 from kubectl_sched.outcomes import Interrupted
@@ -20,19 +20,18 @@ from kubectl_sched.rehearsal.copy.settle import OWN_NAMESPACE, wait_until_settle
 from kubectl_sched.rehearsal.copy.stand_ins import skeleton
 from kubectl_sched.rehearsal.drain import nodes_named, rehearse_drains
 from kubectl_sched.rehearsal.fidelity import check_placements
-from kubectl_sched.rehearsal.manifests import Manifests
+from kubectl_sched.rehearsal.manifests import Manifests, read_manifests
 from kubectl_sched.rehearsal.writing import ensure_accounts
 from kubectl_sched.rehearsal.zone_loss import nodes_in_zone, rehearse_zone_loss
 from kubectl_sched.reports.outputs import Outputs
-from kubectl_sched.reports.terminal import Terminal, say
-from kubectl_sched.results import Report, Result, run_error
+from kubectl_sched.results import CUT_SHORT, Result, run_error
 from kubectl_sched.rules import kinds
 from kubectl_sched.run.cluster_facts import node_facts
-from kubectl_sched.run.context import stop_signal
-from kubectl_sched.run.lifecycle import private_folder
-from kubectl_sched.run.signals import stopping_on_signals
 from kubectl_sched.sandbox.plane import API_SERVER, CONTROLLERS, ControlPlane
+from kubectl_sched.selection.flags import RehearseFlags
+from kubectl_sched.selection.settings import connection_of, sandbox_of, seconds
 from kubectl_sched.settings import DEFAULT_KUBERNETES, PROFILES, SandboxSpec
+from kubectl_sched.state.opening import open_source
 from kubectl_sched.state.source import LackingError, Source
 from kubectl_sched.state.view import ClusterView
 from kubectl_sched.text import counted, some
@@ -42,6 +41,24 @@ _ALWAYS_LACKING = "webhooks, autoscalers, other schedulers and add-ons' controll
 _PROVISIONED = "new volumes are taken to be provisioned in their pod's zone"
 # Pods on nodes that the dump lacks must stay, and nothing may start or end on a timer.
 _IDLE_CONTROLLERS = "--controllers=-pod-garbage-collector-controller,-cronjob-controller,-taint-eviction-controller"
+
+
+def rehearse(flags: RehearseFlags) -> int:
+    dumps, files, sandbox = flags.source.dumps or [], flags.files or [], flags.sandbox
+    if [*dumps, *files].count(Path("-")) > 1:
+        raise InputError("only one of --from and -f can be standard input")
+    spec = sandbox_of(sandbox)
+    limit = seconds("--timeout", "5m" if flags.timeout is None else flags.timeout)
+    outputs = Outputs(**vars(flags.reports))
+    inputs = [*dumps, *files, flags.connection.kubeconfig, sandbox.scheduler_config]
+    outputs.check([Path(each) for each in inputs if each])
+    with outputs.reporting_faults():
+        opened = open_source(dumps, connection_of(flags.connection))
+        manifests = read_manifests(files, flags.namespace or opened.namespace or "default")
+        given = {"version_given": bool(sandbox.kubernetes_version), "profile_given": bool(sandbox.profile)}
+        spec = like_the_source(opened.source, spec, **given)
+        rehearsal = Rehearsal(opened.source, opened.name, spec, manifests, flags.drains or [], flags.zone, limit)
+    return rehearsal.run(outputs)
 
 
 def like_the_source(source: Source, spec: SandboxSpec, *, version_given: bool, profile_given: bool) -> SandboxSpec:
@@ -73,33 +90,22 @@ class Rehearsal:
         self._to_lose = nodes_in_zone(self.zone, self._nodes) if self.zone else []
 
     def run(self, outputs: Outputs) -> int:
-        began, terminal = time.monotonic(), Terminal()
-        report = Report(datetime.now(UTC).isoformat(timespec="seconds"))
-        report.cluster = {"dump": self.name, "sandbox": True} | node_facts(self._nodes)
-        with private_folder() as folder, stopping_on_signals(folder):
+        return run_and_report(self._work, outputs)
 
-            def check_stop() -> None:
-                if stop_signal(folder):
-                    raise Interrupted
+    def _work(self, session: Session) -> None:
+        """The changes that were judged before an error keep their results."""
+        session.report.cluster = {"dump": self.name, "sandbox": True} | node_facts(self._nodes)
+        try:
+            self._rehearse(session)
+        except (NoVerdictError, Interrupted) as error:
+            session.report.results.append(run_error("rehearsal", str(error) or CUT_SHORT))
 
-            try:
-                self._rehearse(report, terminal, check_stop)
-            except (NoVerdictError, Interrupted) as error:
-                report.results.append(run_error("rehearsal", str(error) or "interrupted before a verdict"))
-            report.signal, report.seconds = stop_signal(folder), time.monotonic() - began
-            terminal.summarise(report)
-            try:
-                outputs.write(report)
-            except NoVerdictError as error:
-                say(f"error: {error}", to_stderr=True)
-                return report.exit_code() or error.exit_code
-        return report.exit_code()
-
-    def _rehearse(self, report: Report, terminal: Terminal, check_stop: Callable[[], None]) -> None:
+    def _rehearse(self, session: Session) -> None:
+        report, terminal = session.report, session.terminal
         blueprint = Blueprint(self.source)
         blueprint.objects[kinds.NAMESPACE].append(skeleton(kinds.NAMESPACE, OWN_NAMESPACE))
         blueprint.objects[kinds.SERVICE_ACCOUNT].append(skeleton(kinds.SERVICE_ACCOUNT, "default", OWN_NAMESPACE))
-        with self._copy(blueprint, check_stop) as copy:
+        with self._copy(blueprint, session.check_stop) as copy:
             report.cluster["version"] = version = copy.client.connect()
             size = f"{counted(len(self._nodes), 'node')} and {counted(len(copy.originals), 'pod')}"
             terminal.line(f"A copy of {self.name}, with {size}, on Kubernetes {version}")
@@ -108,10 +114,9 @@ class Rehearsal:
             if left_out := sorted({obj["kind"] for obj in self.manifests.left_out}):
                 notes.append(f"-f's {some(left_out, 20)} were left out")
             for result in self._changes(copy, fidelity):
-                volumes = [_PROVISIONED] * copy.provisioner.has_provisioned
+                volumes = [_PROVISIONED] if copy.provisioner.has_provisioned else []
                 result.detail += f"\nIn this copy, {'; '.join(notes + volumes)}."
-                report.results.append(result)
-                terminal.finished(result)
+                session.add(result)
             terminal.line(f"In this copy, {'; '.join(notes)}.")
 
     @contextlib.contextmanager

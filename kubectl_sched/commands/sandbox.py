@@ -14,11 +14,13 @@ from kubectl_sched.run.context import stop_signal
 from kubectl_sched.run.lifecycle import private_folder
 from kubectl_sched.run.signals import stopping_on_signals
 from kubectl_sched.sandbox.plane import ControlPlane
-from kubectl_sched.settings import SandboxSpec
+from kubectl_sched.selection.flags import SandboxFlags
+from kubectl_sched.selection.settings import sandbox_of
 from kubectl_sched.text import counted
 
 
-def serve_sandbox(spec: SandboxSpec, nodes: int) -> None:
+def serve_sandbox(flags: SandboxFlags, nodes: int) -> None:
+    spec = sandbox_of(flags)
     with private_folder() as folder:
         with contextlib.suppress(Interrupted), stopping_on_signals(folder, at_once=True), ControlPlane(spec) as plane:
             client = Client(plane.connection)

@@ -1,27 +1,24 @@
 """`verify` from checked input to written reports."""
 
 import contextlib
-import time
 from collections.abc import Iterator
 from dataclasses import dataclass
-from datetime import UTC, datetime
-from pathlib import Path
+from functools import partial
 
 from kubectl_sched.checks.audit import waiver_result
 from kubectl_sched.commands.dry_run import preview
+from kubectl_sched.commands.session import Session, run_and_report
 from kubectl_sched.engine.rights import needed_rights, require_rights
 from kubectl_sched.errors import NoVerdictError
-from kubectl_sched.outcomes import Interrupted
-from kubectl_sched.plugin.launch import run_items
-from kubectl_sched.plugin.order import default_jobs
-from kubectl_sched.reports.comparison import compare, due_to_pass
+from kubectl_sched.plugin.launch import DEFAULT_JOBS, Launch, run_items
+from kubectl_sched.reports.comparison import due_to_pass
 from kubectl_sched.reports.outputs import Outputs
-from kubectl_sched.reports.terminal import Terminal, say
+from kubectl_sched.reports.terminal import say
 from kubectl_sched.results import Report, Result, run_error
 from kubectl_sched.rules import kinds
 from kubectl_sched.run.auditor import Auditor, waivers_of
 from kubectl_sched.run.cluster_facts import address_of, cluster_facts, node_facts, probed_facts
-from kubectl_sched.run.context import RunContext, stop_signal
+from kubectl_sched.run.context import RunContext
 from kubectl_sched.run.lifecycle import leftovers_of, private_folder, started_run
 from kubectl_sched.run.signals import stopping_on_signals
 from kubectl_sched.scenario.catalogue import built_in_scenarios, topic_of
@@ -49,50 +46,59 @@ class Verification:
             # A sandbox has no nodes or workloads of its own, so a mixed suite's checks do not apply to it.
             self.choice = Choice(self.choice.scenarios, [])
 
-    def preview(self) -> None:
+    def preview(self) -> int:
         with private_folder() as folder, started_run(folder, self.settings) as run:
             say(_banner(run))
             for line in preview(run, self.choice):
                 say(line)
+        return 0
 
     def run(self) -> int:
-        began, terminal = time.monotonic(), Terminal()
-        report = Report(datetime.now(UTC).isoformat(timespec="seconds"), strict=self.strict)
-        with private_folder() as folder, stopping_on_signals(folder):
-            try:
-                (self._audit_dump if self.dump else self._use_cluster)(report, folder, terminal)
-                self._account_for_waivers(report, terminal)
-                started = True
-            except (NoVerdictError, Interrupted) as error:
-                started = False
-                cause = "interrupted before any scenario began" if stop_signal(folder) else str(error)
-                report.results = [run_error("start", cause)]
-            report.signal, report.seconds = stop_signal(folder), time.monotonic() - began
-            if self.baseline:
-                compare(self.baseline, report)
-            if started:
-                terminal.summarise(report)
-            else:
-                say(f"error: {report.results[0].detail}", to_stderr=True)
-            try:
-                self.outputs.write(report)
-            except NoVerdictError as error:
-                say(f"error: {error}", to_stderr=True)
-                return report.exit_code() or error.exit_code
-        return report.exit_code()
+        return run_and_report(self._verify, self.outputs, strict=self.strict, baseline=self.baseline)
 
-    def _use_cluster(self, report: Report, folder: Path, terminal: Terminal) -> None:
+    def _verify(self, session: Session) -> None:
+        if self.dump:
+            self._audit_dump(session, self.dump)
+        elif self.settings.sandbox:
+            self._use_sandbox(session)
+        else:
+            self._use_cluster(session)
+        if self.choice.checks:
+            scope, results = self.settings.audit, session.report.results
+            narrowed = bool(scope.namespace or scope.selector)
+            unused = waiver_result(self._waivers, results, narrowed=narrowed, fail_on_warning=scope.fail_on_warning)
+            if unused:
+                session.add(unused)
+
+    def _start(self, session: Session, undo: contextlib.ExitStack) -> RunContext:
+        with stopping_on_signals(session.folder, at_once=True):
+            run = undo.enter_context(started_run(session.folder, self.settings))
+            session.terminal.line(f"{_banner(run)}: {self.choice}")
+            for hazard in _hazards(run, self.choice):
+                session.terminal.line(f"warning: {hazard}")
+            session.report.cluster = cluster_facts(run)
+        return run
+
+    def _use_sandbox(self, session: Session) -> None:
+        """The sandbox and the workers start at the same time."""
         with contextlib.ExitStack() as undo:
-            with stopping_on_signals(folder, at_once=True):
-                run = undo.enter_context(started_run(folder, self.settings))
-                terminal.line(f"{_banner(run)}: {self.choice}")
-                for hazard in _hazards(run, self.choice):
-                    terminal.line(f"warning: {hazard}")
-                report.cluster = cluster_facts(run)
+            launch = Launch(session.folder, self.choice, None)
+            start = partial(self._start, session, undo)
+            session.report.results += run_items(launch, session.terminal, self.jobs or DEFAULT_JOBS, start)
+            session.report.cluster |= probed_facts(RunContext(session.folder))
+
+    def _use_cluster(self, session: Session) -> None:
+        """The workers inherit the connected run. Checks come last, in one process, and share what they read."""
+        report, terminal = session.report, session.terminal
+        with contextlib.ExitStack() as undo:
+            run = self._start(session, undo)
+            with stopping_on_signals(run.folder, at_once=True):
                 choice = self._permitted(run, report)
-            jobs = self.jobs or default_jobs(len(choice.scenarios))
             try:
-                report.results += run_items(run, Auditor(run), choice, jobs, terminal)
+                run.prepare_to_fork()
+                scenarios = Launch(run.folder, Choice(choice.scenarios, []), run)
+                report.results += run_items(scenarios, terminal, self.jobs or DEFAULT_JOBS)
+                report.results += run_items(Launch(run.folder, Choice([], choice.checks), run), terminal)
                 report.cluster |= probed_facts(run)
             finally:
                 if swept := leftovers_of(run):
@@ -100,7 +106,7 @@ class Verification:
 
     def _permitted(self, run: RunContext, report: Report) -> Choice:
         """A user who may only read still gets the checks."""
-        if run.among_tenants and self.choice.scenarios:
+        if self.choice.scenarios:
             try:
                 require_rights(run.client, needed_rights(self.choice.scenarios, self.settings), self.settings)
             except NoVerdictError as error:
@@ -110,31 +116,20 @@ class Verification:
                 return Choice([], self.choice.checks)
         return self.choice
 
-    def _audit_dump(self, report: Report, folder: Path, terminal: Terminal) -> None:
-        assert self.dump
-        run = RunContext.create(folder, self.settings)
-        report.cluster = {"dump": self.dump.name, "version": self.dump.version}
-        report.cluster |= node_facts(self.dump.held(kinds.NODE)) if self.dump.has(kinds.NODE) else {}
-        terminal.line(f"Dump {self.dump.name}: {self.choice}")
-        if lacking := self.dump.lacking():
+    def _audit_dump(self, session: Session, dump: Dump) -> None:
+        report, terminal = session.report, session.terminal
+        run = RunContext.create(session.folder, self.settings)
+        report.cluster = {"dump": dump.name, "version": dump.version}
+        if dump.has(kinds.NODE):
+            report.cluster |= node_facts(dump.held(kinds.NODE))
+        terminal.line(f"Dump {dump.name}: {self.choice}")
+        if lacking := dump.lacking():
             terminal.line(f"The dump lacks: {', '.join(lacking)}")
-        for scenario in self.choice.scenarios:
+        for each in self.choice.scenarios:
             reason = "a scenario needs a cluster or --sandbox, not --from"
-            result = Result(topic_of(scenario.path), scenario.path.stem, scenario.file.claim, "skipped", summary=reason)
-            report.results.append(result)
-            terminal.finished(result)
-        report.results += run_items(run, Auditor(run, self.dump), Choice([], self.choice.checks), 1, terminal)
-
-    def _account_for_waivers(self, report: Report, terminal: Terminal) -> None:
-        scope = self.settings.audit
-        narrowed = bool(scope.namespace or scope.selector)
-        if self.choice.checks and (
-            result := waiver_result(
-                self._waivers, report.results, narrowed=narrowed, fail_on_warning=scope.fail_on_warning
-            )
-        ):
-            report.results.append(result)
-            terminal.finished(result)
+            session.add(Result(topic_of(each.path), each.path.stem, each.file.claim, "skipped", summary=reason))
+        launch = Launch(run.folder, Choice([], self.choice.checks), run, Auditor(run, dump))
+        report.results += run_items(launch, terminal)
 
 
 def _hazards(run: RunContext, choice: Choice) -> Iterator[str]:

@@ -1,45 +1,54 @@
 """Scenarios and checks as pytest items."""
 
-import json
 import traceback
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import pytest
 
+from kubectl_sched.checks.registry import Check
 from kubectl_sched.engine.execute import run_scenario
-from kubectl_sched.engine.loader import load_scenario
 from kubectl_sched.errors import InputError, UserFacingError
 from kubectl_sched.faults import cause_of, machine_fault
 from kubectl_sched.reports.outputs import masked_result
 from kubectl_sched.results import Result
+from kubectl_sched.run.auditor import Auditor
 from kubectl_sched.run.context import RunContext
+from kubectl_sched.run.threads import thread_crashes
 from kubectl_sched.scenario.catalogue import id_of
 from kubectl_sched.scenario.format.file import Scenario
+from kubectl_sched.selection.choice import Choice
 from kubectl_sched.text import one_line, printable
 
-if TYPE_CHECKING:
-    from kubectl_sched.run.auditor import Auditor
+START_RUN = pytest.StashKey[Callable[[], RunContext]]()
+AUDITOR = pytest.StashKey[Auditor]()
 
-RUN = pytest.StashKey[RunContext]()
-AUDITOR: "pytest.StashKey[Auditor]" = pytest.StashKey()
-LOADED = pytest.StashKey[dict[Path, Scenario]]()  # a worker has none, and reads each file again
-PLAN_SUFFIX = ".sched-plan"
+
+def run_of(config: pytest.Config) -> RunContext:
+    """The session's one run, which the first call in any process starts. Raises if the run cannot start."""
+    return config.stash[START_RUN]()
 
 
 class ResultItem(pytest.Item):
-    def __init__(self, *, result_id: str, **kwargs: Any) -> None:
+    def __init__(self, *, result_id: str, subject: Scenario | Check, **kwargs: Any) -> None:
         super().__init__(**kwargs)
-        self.result_id = result_id
+        self.result_id, self._subject = result_id, subject
         self.result: Result | None = None
 
-    def find_out(self) -> Result:
-        raise NotImplementedError
+    def _find_out(self) -> Result:
+        run = run_of(self.config)
+        if isinstance(self._subject, Check):
+            return self.config.stash.setdefault(AUDITOR, Auditor(run)).result_of(self._subject)
+        with thread_crashes() as crashes:
+            result = run_scenario(run, self._subject)
+        if crashes and result.outcome == "failed":
+            raise crashes[0]
+        return result
 
-    def settle(self) -> Result:
+    def runtest(self) -> None:
         try:
-            result = self.find_out()
+            result = self._find_out()
         except Exception as error:
             cause = cause_of(error)
             is_bug = not isinstance(error, UserFacingError) and not machine_fault(error)
@@ -47,11 +56,7 @@ class ResultItem(pytest.Item):
             detail = printable(f"{cause}\n{traceback.format_exc()}" if is_bug else cause)
             result = Result(topic, name, "", "error", summary=one_line(cause, 1000), detail=detail)
         # Only the process that read a credential knows it, and that may be a worker.
-        self.result = masked_result(result)
-        return self.result
-
-    def runtest(self) -> None:
-        result = self.result or self.settle()
+        self.result = result = masked_result(result)
         if result.outcome == "skipped":
             pytest.skip(result.summary)
         if result.outcome != "passed":
@@ -61,41 +66,27 @@ class ResultItem(pytest.Item):
         return self.path, 0, self.result_id
 
 
-class ScenarioItem(ResultItem):
-    def __init__(self, *, scenario_path: Path, **kwargs: Any) -> None:
-        super().__init__(result_id=id_of(scenario_path), **kwargs)
-        self._scenario_path = scenario_path
+class ChoiceCollector(pytest.File):
+    """Items are named TOPIC/NAME, except that a scenario's own file already shows the topic."""
 
-    def find_out(self) -> Result:
-        scenario = self.config.stash.get(LOADED, {}).get(self._scenario_path) or load_scenario(self._scenario_path)
-        return run_scenario(self.config.stash[RUN], scenario)
-
-
-class CheckItem(ResultItem):
-    def find_out(self) -> Result:
-        from kubectl_sched.checks.registry import all_checks
-        from kubectl_sched.run.auditor import Auditor
-
-        if AUDITOR not in self.config.stash:
-            self.config.stash[AUDITOR] = Auditor(self.config.stash[RUN])
-        return self.config.stash[AUDITOR].result_of(all_checks()[self.result_id])
-
-
-class ScenarioFile(pytest.File):
-    def collect(self) -> Iterator[ScenarioItem]:
-        try:
-            load_scenario(self.path)
-        except InputError as error:
-            raise self.CollectError(str(error)) from None
-        yield ScenarioItem.from_parent(self, name=self.path.stem, scenario_path=self.path)
-
-
-class PlanFile(pytest.File):
-    """What `verify` has chosen and checked, in the order in which to run it: IDs, with a scenario's path."""
+    def __init__(self, *, choose: Callable[[], Choice], **kwargs: Any) -> None:
+        super().__init__(**kwargs)
+        self._choose = choose
 
     def collect(self) -> Iterator[ResultItem]:
-        for index, (result_id, path) in enumerate(json.loads(self.path.read_text())):
-            if path:
-                yield ScenarioItem.from_parent(self, name=str(index), scenario_path=Path(path))
-            else:
-                yield CheckItem.from_parent(self, name=str(index), result_id=result_id)
+        try:
+            choice = self._choose()
+        except InputError as error:
+            raise self.CollectError(str(error)) from None
+        for scenario in choice.scenarios:
+            result_id = id_of(scenario.path)
+            name = self.path.stem if scenario.path == self.path else result_id
+            yield ResultItem.from_parent(self, name=name, result_id=result_id, subject=scenario)
+        for check in choice.checks:
+            yield ResultItem.from_parent(self, name=check.id, result_id=check.id, subject=check)
+
+
+def items_of(session: pytest.Session, choose: Callable[[], Choice]) -> list[pytest.Item]:
+    """For a choice that no one file stands for."""
+    collector = ChoiceCollector.from_parent(session, path=session.path / "kubectl-sched", choose=choose)
+    return list(session.genitems(collector))

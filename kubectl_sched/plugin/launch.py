@@ -1,99 +1,144 @@
-"""Starts pytest so that nothing of the user's own pytest set-up can reach it."""
+"""Runs pytest for `verify`, so that nothing of the user's own pytest set-up can reach it."""
 
-import json
 import os
-import shlex
-import sys
+from collections.abc import Callable
+from pathlib import Path
 
 import pytest
 
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.faults import cause_of
-from kubectl_sched.plugin.items import AUDITOR, LOADED, PLAN_SUFFIX, RUN
-from kubectl_sched.plugin.order import in_running_order, needs_workers
-from kubectl_sched.plugin.threads import InThreads
+from kubectl_sched.outcomes import Interrupted
+from kubectl_sched.plugin.items import AUDITOR, START_RUN, ResultItem, items_of
 from kubectl_sched.reports.terminal import Terminal
 from kubectl_sched.results import Result
 from kubectl_sched.run.auditor import Auditor
 from kubectl_sched.run.context import RunContext
-from kubectl_sched.scenario.catalogue import id_of
+from kubectl_sched.scenario.footprint import likely_seconds
 from kubectl_sched.selection.choice import Choice
+
+DEFAULT_JOBS = 12  # A scenario mostly waits, so this suits two cores too.
 
 _UNWANTED_PLUGINS = (
     "python cacheprovider terminal unittest doctest junitxml logging pastebin faulthandler unraisableexception"
-    " threadexception"
+    " threadexception tmpdir legacypath"
 )
+_WORKER_ENDED = "a worker process ended unexpectedly; if this machine is short of memory, lower --jobs"
 
 
-class _Collector:
-    def __init__(self, run: RunContext, auditor: Auditor, choice: Choice, ids: list[str], terminal: Terminal) -> None:
-        self._run, self._auditor, self._ids, self._terminal = run, auditor, ids, terminal
-        self._loaded = {each.path: each for each in choice.scenarios}
-        self._results: dict[str, Result] = {}
-        self._faults: list[str] = []
-        self.crash = ""
+class Launch:
+    """A plugin for the controller and the workers alike. A worker inherits it by being forked."""
+
+    current: "Launch"
+
+    def __init__(self, folder: Path, choice: Choice, run: RunContext | None, auditor: Auditor | None = None) -> None:
+        """With no run, each process opens the one that is in the folder by the time of its first item."""
+        self.folder, self.choice, self._run, self._auditor = folder, choice, run, auditor
 
     def pytest_configure(self, config: pytest.Config) -> None:
-        config.stash[RUN], config.stash[AUDITOR], config.stash[LOADED] = self._run, self._auditor, self._loaded
+        config.args = []
+        config.stash[START_RUN] = self._opened_run
+        if self._auditor:
+            config.stash[AUDITOR] = self._auditor
+
+    def _opened_run(self) -> RunContext:
+        self._run = self._run or RunContext(self.folder)
+        return self._run
+
+    def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> None:
+        # Longest first, and those that must be alone last.
+        scenarios = sorted(self.choice.scenarios, key=lambda each: (each.file.exclusive, -likely_seconds(each)))
+        items += items_of(session, lambda: Choice(scenarios, self.choice.checks))
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtest_protocol(self, item: ResultItem, nextitem: pytest.Item | None) -> object:
+        """A worker is sent each item twice, for the reason given in workers.py."""
+        if nextitem is item:
+            return item.ihook.pytest_runtest_protocol(item=item, nextitem=None)
+        return True if item.result else None
+
+
+@pytest.hookimpl(tryfirst=True)
+def pytest_configure(config: pytest.Config) -> None:
+    config.pluginmanager.register(Launch.current)
+
+
+class _Controller:
+    def __init__(self, total: int, terminal: Terminal, meanwhile: Callable[[], object]) -> None:
+        self._total, self._terminal, self._meanwhile = total, terminal, meanwhile
+        self.results: dict[str, Result] = {}
+        self.start_fault: BaseException | None = None
+        self.crash = ""
+        self._faults: list[str] = []
+
+    @pytest.hookimpl(tryfirst=True)
+    def pytest_runtestloop(self) -> bool | None:
+        """The workers are starting by now, and none has an item yet."""
+        try:
+            self._meanwhile()
+        except (Exception, Interrupted) as fault:
+            self.start_fault = fault
+            return True
+        self._terminal.begin(self._total)
+        return None
 
     def pytest_runtest_logstart(self, nodeid: str) -> None:
-        self._terminal.started(self._ids[int(nodeid.rpartition("::")[2])])
+        self._terminal.started(nodeid.partition("::")[2])
 
     def pytest_runtest_logreport(self, report: pytest.TestReport) -> None:
         if data := getattr(report, "sched_result", None):
             result = Result(**data)
-            self._results[result.id] = result
+            self.results[result.id] = result
             self._terminal.finished(result)
         elif report.failed:
             self._faults.append(str(report.longrepr))
 
     def pytest_collectreport(self, report: pytest.CollectReport) -> None:
-        self._faults += [str(report.longrepr)] if report.failed else []
+        if report.failed:
+            self._faults.append(str(report.longrepr))
 
     def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> bool:
-        self.crash = self.crash or cause_of(excinfo.value)
+        is_link_lost = excinfo.errisinstance((EOFError, ConnectionError))
+        self.crash = self.crash or (_WORKER_ENDED if is_link_lost else cause_of(excinfo.value))
         return True
-
-    @property
-    def has_results(self) -> bool:
-        return bool(self._results)
 
     def result_of(self, result_id: str) -> Result:
         """An item that never reported, as when its worker was killed, is an error."""
         topic, _, name = result_id.partition("/")
-        summary = f"it gave no result: {self.crash or 'its worker process ended'}"
+        summary = f"there is no result: {self.crash or _WORKER_ENDED}"
         lost = Result(topic, name, "", "error", summary=summary, detail="\n".join([summary, *self._faults[:3]]))
-        return self._results.get(result_id, lost)
+        return self.results.get(result_id, lost)
 
 
-def _for_workers(count: int) -> list[str]:
-    """-P keeps a stray queue.py in the user's folder out of them. PYTHONSAFEPATH would reach credential plugins."""
-    python = shlex.join([sys.executable, "-P"])
-    return ["-p", "xdist.plugin", f"--tx={count}*popen//python={python}", "--dist=load", "--maxschedchunk=1"]
-
-
-def run_items(run: RunContext, auditor: Auditor, choice: Choice, jobs: int, terminal: Terminal) -> list[Result]:
-    workers = min(jobs, len(choice.scenarios)) if jobs > 1 and needs_workers(len(choice.scenarios)) else 0
-    entries = [(id_of(each.path), str(each.path)) for each in in_running_order(choice.scenarios, workers)]
-    entries += [(check.id, "") for check in choice.checks]
-    plan, ini = run.folder / f"items{PLAN_SUFFIX}", run.folder / "pytest.ini"
-    plan.write_text(json.dumps(entries))
+def run_items(
+    launch: Launch, terminal: Terminal, jobs: int = 1, meanwhile: Callable[[], object] = lambda: None
+) -> list[Result]:
+    """`meanwhile` is called while the workers start, and before any item runs."""
+    if not (ids := launch.choice.ids):
+        return []
+    ini = launch.folder / "pytest.ini"
     ini.write_text("[pytest]\n")
-    arguments = [str(plan), f"--config-file={ini}", f"--rootdir={run.folder}"]
-    arguments += ["--noconftest", "--assert=plain", "--capture=no", f"--basetemp={run.folder / 'pytest'}"]
-    arguments += ["-p", "kubectl_sched.plugin.hooks"]
+    arguments = [f"--config-file={ini}", f"--rootdir={launch.folder}", "--noconftest", "--assert=plain", "--capture=no"]
+    arguments += ["-pkubectl_sched.plugin.hooks", f"-p{__name__}"]
     arguments += [f"-pno:{name}" for name in _UNWANTED_PLUGINS.split()]
-    arguments += _for_workers(workers) if workers else []
+    controller = _Controller(len(ids), terminal, meanwhile)
+    plugins: list[object] = [controller]
+    if (count := min(jobs, len(ids))) > 1:
+        from kubectl_sched.plugin.workers import ForkedWorkers
+
+        workers = ForkedWorkers(count)
+        arguments += workers.arguments
+        plugins.append(workers)
     for name in [name for name in os.environ if name.startswith("PYTEST_")]:
         del os.environ[name]
     os.environ.update(PYTEST_DISABLE_PLUGIN_AUTOLOAD="1")
-    collector = _Collector(run, auditor, choice, [result_id for result_id, _ in entries], terminal)
-    terminal.begin(len(entries))
+    Launch.current = launch
     try:
-        pytest.main(arguments, plugins=[collector] if workers else [collector, InThreads(jobs, terminal.started)])
+        pytest.main(arguments, plugins)
     finally:
         terminal.end()
-    if collector.crash and not collector.has_results:
-        raise NoVerdictError(collector.crash)
-    ids = [id_of(each.path) for each in choice.scenarios] + [check.id for check in choice.checks]
-    return list(map(collector.result_of, ids))
+    if controller.start_fault:
+        raise controller.start_fault
+    if controller.crash and not controller.results:
+        raise NoVerdictError(controller.crash)
+    return list(map(controller.result_of, ids))

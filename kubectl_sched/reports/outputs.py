@@ -1,8 +1,8 @@
 """The report files that a user asked for."""
 
 import contextlib
-from collections.abc import Callable, Iterator
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterator
+from dataclasses import replace
 from datetime import UTC, datetime
 from pathlib import Path
 
@@ -10,38 +10,30 @@ from kubectl_sched.errors import InputError, NoVerdictError
 from kubectl_sched.faults import cause_of
 from kubectl_sched.masking import masked
 from kubectl_sched.reports.files import check_writable, is_stream, write_whole
-from kubectl_sched.reports.html import html_of
-from kubectl_sched.reports.junit import junit_of
-from kubectl_sched.reports.markdown import markdown_of
-from kubectl_sched.reports.stored import json_of
+from kubectl_sched.reports.formats import FORMATS, Format
 from kubectl_sched.reports.terminal import say
 from kubectl_sched.results import Report, Result, run_error
 from kubectl_sched.text import with_each_text
 
 
-@dataclass
 class Outputs:
-    junit: Path | None = None
-    json: Path | None = None
-    html: Path | None = None
-    markdown: Path | None = None
-    renews_baseline: bool = False  # the JSON file is also one that this run has read
-    _is_written: bool = field(default=False, init=False)
-
-    def _wanted(self) -> list[tuple[Path, Callable[[Report], str]]]:
-        formats = [(self.junit, junit_of), (self.json, json_of), (self.html, html_of), (self.markdown, markdown_of)]
-        return [(path, render) for path, render in formats if path]
+    def __init__(self, *in_order: Path | None, **by_name: Path | None) -> None:
+        """Takes a path for each format that is wanted, in the table's order or by the format's name."""
+        formats = {each.name: each for each in FORMATS}
+        paths = dict(zip(formats, in_order, strict=False)) | by_name
+        self._wanted = {formats[name]: path for name, path in paths.items() if path}
+        self._renewed: Format | None = None  # the JSON file, if it is also one that this run has read
+        self._is_written = False
 
     def check(self, inputs: list[Path], earlier_results: list[Path] | None = None) -> None:
         """Earlier results are read whole before the run starts, so new ones may take their place."""
-        for path, _ in self._wanted():
-            check_writable(path)
         earlier = [path.resolve() for path in earlier_results or []]
-        self.renews_baseline = self.json is not None and self.json.resolve() in earlier
         taken = dict.fromkeys([*(path.resolve() for path in inputs), *earlier], "a file that this run reads")
-        for path, render in self._wanted():
-            clash = taken.get(path.resolve())
-            if clash and not is_stream(path) and not (render is json_of and self.renews_baseline):
+        for form, path in self._wanted.items():
+            check_writable(path)
+            if form.name == "json" and path.resolve() in earlier:
+                self._renewed = form
+            elif (clash := taken.get(path.resolve())) and not is_stream(path):
                 raise InputError.at(path, None, f"the report would replace {clash}")
             taken[path.resolve()] = "another report"
 
@@ -62,12 +54,12 @@ class Outputs:
     def write(self, report: Report) -> None:
         """One file's fault does not cost the others."""
         report, faults = _masked_report(report), []
-        for path, render in self._wanted():
-            if render is json_of and self.renews_baseline and report.exit_code() not in (0, 1):
+        for form, path in self._wanted.items():
+            if form is self._renewed and report.exit_code() not in (0, 1):
                 say(f"{path} is left as it was: a run with no verdict does not replace its baseline", to_stderr=True)
                 continue
             try:
-                write_whole(path, render(report))
+                write_whole(path, form.render(report))
             except NoVerdictError as fault:
                 faults.append(str(fault))
         self._is_written = True

@@ -49,7 +49,7 @@ class Auditor:
         if stop_signal(self._run.stop_folder):
             return replace(skipped(check, NOT_STARTED), circumstance="interrupted")
         if not self._run.among_tenants:
-            return skipped(check, "it reads a cluster's own objects, and a sandbox has none; leave out --sandbox")
+            return skipped(check, "this check reads a cluster's objects, and a sandbox has none; leave out --sandbox")
         return run_check(check, self._cluster, self._waivers, fail_on_warning=self._scope.fail_on_warning)
 
 

@@ -3,16 +3,17 @@
 import contextlib
 import fcntl
 import json
+import math
 import os
 import secrets
-import threading
+import time
 from collections.abc import Callable, Iterator
 from functools import cached_property
 from pathlib import Path
 from typing import Any
 
 from kubectl_sched.kube.client import Client
-from kubectl_sched.nodes.inventory import CurrentNodes, take_inventory
+from kubectl_sched.nodes.inventory import take_inventory
 from kubectl_sched.outcomes import Interrupted
 from kubectl_sched.rules.objects import Json
 from kubectl_sched.run.liveness import machine_identity
@@ -26,7 +27,6 @@ class RunContext:
         self.id: str = saved["id"]
         self.owner: str = saved["owner"]
         self.settings = Settings.from_dict(saved["settings"])
-        self._finding: dict[str, threading.Lock] = {}
 
     @classmethod
     def create(cls, folder: Path, settings: Settings) -> "RunContext":
@@ -53,18 +53,19 @@ class RunContext:
         return list(self.shared("inventory", lambda: take_inventory(self.client))) if self.among_tenants else []
 
     @cached_property
-    def current_nodes(self) -> CurrentNodes:
-        return CurrentNodes(self.client)
+    def current_nodes(self) -> "SharedNodes":
+        return SharedNodes(self)
+
+    def prepare_to_fork(self) -> None:
+        """A worker inherits the credential, so that it need not run the exec plugin, but must not share a socket."""
+        self.client.transport._pool.clear()
 
     def shared(self, name: str, find_out: Callable[[], Any]) -> Any:
-        """A fact that only the first scenario to need it asks the cluster for."""
+        """A fact that only the first scenario to need it, in any process, asks the cluster for."""
         path = self.folder / f"{name}.json"
-        with self._finding.setdefault(name, threading.Lock()):
+        with self.lock(f"fact-{name}", alone=True):
             if not path.exists():
-                value = find_out()
-                draft = path.with_suffix(f".{os.getpid()}")
-                draft.write_text(json.dumps(value))
-                draft.replace(path)
+                _write_whole(path, find_out())
         return json.loads(path.read_text())
 
     def recall(self, name: str) -> Any:
@@ -94,6 +95,34 @@ class RunContext:
                 fcntl.flock(turnstile, fcntl.LOCK_EX)
                 fcntl.flock(room, fcntl.LOCK_EX if alone else fcntl.LOCK_SH)
             yield
+
+
+class SharedNodes:
+    """The cluster's nodes, listed anew only for a caller who needs a later state than any process has listed."""
+
+    def __init__(self, run: RunContext) -> None:
+        self._run = run
+        self.changed_at = time.monotonic()  # when a list last differed from the one before
+
+    def as_of(self, moment: float) -> list[Json]:
+        """Every process on a machine reads the same monotonic clock."""
+        path = self._run.folder / "current-nodes.json"
+        with self._run.lock("current-nodes", alone=True):
+            listed_at, nodes = -math.inf, []
+            if path.exists():
+                listed_at, self.changed_at, nodes = json.loads(path.read_text())
+            if listed_at < moment:
+                listed_at, earlier, nodes = time.monotonic(), nodes, take_inventory(self._run.client)
+                if nodes != earlier:
+                    self.changed_at = listed_at
+                _write_whole(path, [listed_at, self.changed_at, nodes])
+        return nodes
+
+
+def _write_whole(path: Path, value: Any) -> None:
+    draft = path.with_suffix(".draft")
+    draft.write_text(json.dumps(value))
+    draft.replace(path)
 
 
 def request_stop(folder: Path, signal_number: int) -> None:

@@ -1,1 +1,1 @@
-"""Which scenarios and checks a run is asked for."""
+"""What a run is asked for: its flags, its settings, and its scenarios and checks."""

@@ -19,6 +19,10 @@ class Choice:
     scenarios: list[Scenario]
     checks: list[Check]
 
+    @property
+    def ids(self) -> list[str]:
+        return [id_of(each.path) for each in self.scenarios] + [check.id for check in self.checks]
+
     def __str__(self) -> str:
         sizes = {"scenario": len(self.scenarios), "check": len(self.checks)}
         return " and ".join(counted(size, noun) for noun, size in sizes.items() if size)

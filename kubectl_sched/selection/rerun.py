@@ -22,10 +22,10 @@ def failed_in(earlier: Report, source: Path, within: Choice | None) -> Choice:
             file = Path(red[key].path) if red[key].path else built_in_scenarios().get(key)
             if not file or "\0" in str(file) or not file.is_file():
                 raise InputError.at(
-                    source, None, f"{one_line(key)} is no longer where it was; name its file or folder too"
+                    source, None, f"{one_line(key)} is no longer where it was; add its file or folder to the command"
                 )
             files.append(file)
         choice = Choice(load_all(files), checks)
     if not choice.scenarios and not choice.checks:
-        raise InputError.at(source, None, "no scenario or check failed in it, so there is nothing to run again")
+        raise InputError.at(source, None, "no scenario or check failed in that run, so there is nothing to run again")
     return choice

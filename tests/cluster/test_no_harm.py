@@ -89,7 +89,7 @@ def test_core_runs_on_real_nodes_under_the_least_role(cluster, unharmed):
 
 
 def test_core_runs_with_virtual_nodes_under_the_least_role(cluster, as_runner, unharmed):
-    ran = verify("--virtual-nodes", *as_runner, "--jobs", 6, PYTHON_CPU_COUNT=4)  # in worker processes
+    ran = verify("--virtual-nodes", *as_runner)
 
     assert ran.code == 0, ran.output
     assert all("--sandbox" in ran.cases[name].text for name in ran.named("skipped"))
@@ -135,9 +135,9 @@ def test_ten_interrupts_at_random_moments(cluster, as_runner, unharmed, waits, t
         chance = random.Random(seed)
         number, kill = [signal.SIGINT, signal.SIGTERM][seed % 2], [os.kill, os.killpg][seed // 2 % 2]
         junit = tmp_path / f"{seed}.xml"
-        suite = "affinity" if seed % 3 == 2 else "gpu"  # one is large enough for worker processes
+        suite = "affinity" if seed % 3 == 2 else "gpu"
         arguments = ["verify", waits, "--suite", suite, "--virtual-nodes", "--jobs", 1 + seed % 3, "--junit", junit]
-        with start(*arguments, *as_runner, PYTHON_CPU_COUNT=4) as process:
+        with start(*arguments, *as_runner) as process:
             process.stdout.readline()
             time.sleep(chance.uniform(0, 8))  # the moment, not a wait for anything
             kill(process.pid, number)
@@ -150,7 +150,7 @@ def test_ten_interrupts_at_random_moments(cluster, as_runner, unharmed, waits, t
         assert outcomes & {"error", "skipped"}
         assert "failed" not in outcomes, output
 
-    with ThreadPoolExecutor(3) as pool:
+    with ThreadPoolExecutor(5) as pool:
         list(pool.map(interrupt, range(10)))
 
 

@@ -113,12 +113,12 @@ def test_foreground_sandbox_runs_pods_and_listens_only_on_loopback():
     assert not Path(kubeconfig).parent.exists()
 
 
-@pytest.mark.parametrize(("kill", "suite", "workers"), [(os.kill, "core", 2), (os.killpg, "smoke", 0)])
-def test_no_process_or_folder_outlives_sigkill(kill, suite, workers, tmp_path_factory, monkeypatch):
+@pytest.mark.parametrize(("kill", "jobs", "workers"), [(os.kill, 2, 2), (os.killpg, 1, 0)])
+def test_no_process_or_folder_outlives_sigkill(kill, jobs, workers, tmp_path_factory, monkeypatch):
     monkeypatch.chdir(tmp_path_factory.mktemp("project"))
     Path("queue.py").write_text("raise SystemExit('a worker imported from the working folder')")
     scratch = tmp_path_factory.mktemp("t")
-    with start("verify", "--sandbox", "--suite", suite, "--jobs", 2, TMPDIR=scratch, PYTHON_CPU_COUNT=4) as process:
+    with start("verify", "--sandbox", "--suite", "smoke", "--jobs", jobs, TMPDIR=scratch) as process:
         next(line for line in process.stdout if line.startswith("PASS"))
         children = psutil.Process(process.pid).children(recursive=True)
         folder = Path(next(child for child in children if child.name() == "etcd").cwd())

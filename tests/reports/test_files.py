@@ -5,6 +5,7 @@ import pytest
 
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.reports.files import write_whole
+from kubectl_sched.reports.formats import FORMATS, Format
 from kubectl_sched.reports.outputs import Outputs
 from tests.reports.made import report, result, save
 
@@ -55,3 +56,13 @@ def test_one_fault_does_not_cost_the_other_reports():
     with pytest.raises(NoVerdictError, match="file/junit"):
         Outputs(junit=Path("file/junit"), html=Path("page")).write(report(result("passed"), signal=15))
     assert "<h1>Interrupted" in Path("page").read_text(encoding="utf-8")
+
+
+@pytest.mark.parametrize("form", FORMATS, ids=lambda each: each.name)
+def test_each_row_of_the_table_of_formats_renders_a_report(form):
+    assert "the summary" in form.render(report(result("failed", summary="the summary", detail="the summary")))
+
+
+def test_a_format_that_lacks_something_is_refused():
+    with pytest.raises(TypeError, match="needs a name, a help text and a renderer"):
+        Format("csv", "", "csv:csv_of")

@@ -1,0 +1,158 @@
+"""Each command's arguments and help. Its work is in commands/, imported on use so that --help stays quick."""
+
+from collections.abc import Callable
+from enum import StrEnum
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option, Typer
+
+from kubectl_sched.cli.groups import WithHeadings, with_groups_expanded
+from kubectl_sched.selection.flags import (
+    ConnectionFlags,
+    DumpFlags,
+    PermissionFlags,
+    RehearseFlags,
+    ReportFlags,
+    SandboxFlags,
+    SuiteFlags,
+    VerifyFlags,
+)
+
+Paths = Annotated[
+    list[Path] | None, Argument(help="Scenario files, folders of scenarios, or suite files.", show_default=False)
+]
+
+app = Typer(add_completion=False, no_args_is_help=True, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+
+class ListFormat(StrEnum):
+    text = "text"
+    json = "json"
+
+
+def _command(command: Callable[..., int | None]) -> None:
+    app.command(command.__name__.strip("_"), cls=WithHeadings)(with_groups_expanded(command))
+
+
+@_command
+def verify(flags: VerifyFlags, paths: Paths = None) -> int:
+    """Run scenarios and read-only checks on the current context's cluster, or in a sandbox.
+
+    Exits 0 if something was verified and nothing failed, 1 if the cluster did not behave as claimed,
+    2 for bad input, and 3 if there is no verdict.
+    """
+    from kubectl_sched.commands.verify_input import verification_of
+
+    verification = verification_of(paths or [], flags)
+    return verification.preview() if flags.dry_run else verification.run()
+
+
+@_command
+def list_(
+    chosen: SuiteFlags,
+    output: Annotated[ListFormat, Option("--output", "-o", help="Print text, or JSON for scripts.")] = ListFormat.text,
+) -> None:
+    """List the suites and their scenarios, with their claims."""
+    from kubectl_sched.commands.listing import print_listing
+
+    print_listing(chosen.suites or [], as_json=output is ListFormat.json)
+
+
+@_command
+def lint(paths: Annotated[list[Path], Argument(help="Scenario, suite or waiver files, or folders.")]) -> None:
+    """Check scenario, suite and waiver files, with no cluster."""
+    from kubectl_sched.commands.offline import lint_files
+
+    lint_files(paths)
+
+
+@_command
+def new(name: Annotated[str, Argument(help="The scenario's name, which may start with a folder.")]) -> None:
+    """Write a starter scenario that passes."""
+    from kubectl_sched.commands.new import write_starter
+
+    write_starter(name)
+
+
+@_command
+def compare(
+    before: Annotated[Path, Argument(help="The earlier run's --json file.")],
+    after: Annotated[Path, Argument(help="The later run's --json file.")],
+    reports: ReportFlags,
+) -> int:
+    """Show what changed between two runs. Exits 1 if something newly fails, or passed and no longer does."""
+    from kubectl_sched.commands.compare import compare_runs
+
+    return compare_runs(before, after, reports)
+
+
+@_command
+def cleanup(
+    connection: ConnectionFlags,
+    force: Annotated[bool, Option("--force", help="Also remove the objects of runs that are still going.")] = False,
+    dry_run: Annotated[bool, Option("--dry-run", help="Print what would be removed, and remove nothing.")] = False,
+    timeout: Annotated[
+        str, Option("--timeout", metavar="DURATION", help="How long to wait for objects to be deleted.")
+    ] = "120s",
+) -> None:
+    """Remove the objects that killed runs left on the cluster."""
+    from kubectl_sched.commands.cleanup import clean_up
+
+    clean_up(connection, timeout, force=force, dry_run=dry_run)
+
+
+@_command
+def rbac(chosen: SuiteFlags, permissions: PermissionFlags, paths: Paths = None) -> None:
+    """Print the smallest ClusterRole that verify needs with the same arguments; by default, for core and gpu."""
+    from kubectl_sched.commands.offline import print_role
+
+    print_role(paths or [], chosen.suites or [], permissions)
+
+
+@_command
+def explain(
+    subject: Annotated[str, Argument(metavar="KIND/NAME", help="A pod, a workload or a node.")],
+    connection: ConnectionFlags,
+    source: DumpFlags,
+    namespace: Annotated[
+        str | None, Option("--namespace", "-n", metavar="NAME", help="The pod's or workload's namespace.")
+    ] = None,
+) -> None:
+    """Say why a pod is Pending, a workload lacks pods, or a node will not drain. The cluster is only read."""
+    from kubectl_sched.commands.reading import print_explanation
+
+    print_explanation(subject, namespace, source.dumps, connection)
+
+
+@_command
+def rehearse(flags: RehearseFlags) -> int:
+    """Try a change on a copy of the cluster, in a sandbox. The cluster itself is only read.
+
+    Exits 1 if a pod finds no node, an object is refused, a drain is blocked, or a lost zone strands a pod.
+    """
+    from kubectl_sched.commands.rehearse import rehearse
+
+    return rehearse(flags)
+
+
+@_command
+def snapshot(connection: ConnectionFlags) -> None:
+    """Print a redacted dump of the cluster, for --from."""
+    from kubectl_sched.commands.reading import print_snapshot
+
+    print_snapshot(connection)
+
+
+@_command
+def sandbox(
+    flags: SandboxFlags,
+    nodes: Annotated[
+        int,
+        Option("--nodes", min=0, max=1000, metavar="N", help="Simulated nodes to spread over three zones."),
+    ] = 3,
+) -> None:
+    """Run a sandbox in the foreground, to use with kubectl."""
+    from kubectl_sched.commands.sandbox import serve_sandbox
+
+    serve_sandbox(flags, nodes)

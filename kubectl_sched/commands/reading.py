@@ -1,0 +1,29 @@
+"""`explain` and `snapshot`, which read a cluster and print what they find."""
+
+import sys
+from pathlib import Path
+
+from kubectl_sched.commands.explain import explain, find_subject, parse_subject
+from kubectl_sched.kube.client import Client
+from kubectl_sched.reports.terminal import say
+from kubectl_sched.selection.flags import ConnectionFlags
+from kubectl_sched.selection.settings import connection_of
+from kubectl_sched.state.live import LiveSource
+from kubectl_sched.state.opening import open_source
+from kubectl_sched.state.snapshot import snapshot_lines, unreadable_kinds
+
+
+def print_explanation(subject: str, namespace: str | None, dumps: list[Path] | None, flags: ConnectionFlags) -> None:
+    kind, name = parse_subject(subject)
+    opened = open_source(dumps, connection_of(flags), namespace)
+    found = find_subject(opened.source, kind, name, namespace or opened.namespace)
+    say("\n".join(explain(found, opened.source, opened.refusal_of)))
+
+
+def print_snapshot(flags: ConnectionFlags) -> None:
+    client = Client(connection_of(flags))
+    source = LiveSource(client, client.connect())
+    unreadable = unreadable_kinds(source)
+    for why in unreadable.values():
+        say(f"warning: left out, since this user {why}", to_stderr=True)
+    sys.stdout.writelines(f"{line}\n" for line in snapshot_lines(source, unreadable))

@@ -1,0 +1,168 @@
+"""The flags that commands and the pytest plugin share, in groups. Only light modules are imported, for --help."""
+
+# flag() returns a field, which ruff cannot see.
+# ruff: noqa: RUF009
+import dataclasses
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from pathlib import Path
+from typing import Any, TypeVar
+
+from kubectl_sched.reports.formats import FORMATS
+from kubectl_sched.settings import DEFAULT_KUBERNETES
+
+Group = TypeVar("Group")
+
+
+def flag(names: str, metavar: str, help: str, **limits: int) -> Any:
+    return field(default=None, metadata={"names": names.split(), "option": {"metavar": metavar, "help": help} | limits})
+
+
+def switch(name: str, help: str) -> Any:
+    return field(default=False, metadata={"names": [name], "option": {"help": help}})
+
+
+def flags_in(group: Any) -> Iterator[tuple[str, "dataclasses.Field[Any]"]]:
+    """Each flag of a group and of the groups inside it, with its heading, which is its group's docstring."""
+    for each in dataclasses.fields(group):
+        if dataclasses.is_dataclass(each.type):
+            yield from flags_in(each.type)
+        else:
+            yield group.__doc__, each
+
+
+def filled(group: type[Group], values: Mapping[str, Any]) -> Group:
+    fields: Any = dataclasses.fields(group)  # type: ignore[arg-type]
+    return group(**{each.name: values[each.name] if each.metadata else filled(each.type, values) for each in fields})
+
+
+class Severity(StrEnum):
+    failure = "failure"
+    warning = "warning"
+
+
+@dataclass
+class ConnectionFlags:
+    """Connecting to a cluster"""
+
+    kubeconfig: str | None = flag("--kubeconfig", "FILE", "The kubeconfig file to use, as in kubectl.")
+    context: str | None = flag("--context", "NAME", "The kubeconfig context to use.")
+    as_user: str | None = flag("--as", "USER", "A user or service account to impersonate.")
+    as_groups: list[str] | None = flag("--as-group", "GROUP", "A group to impersonate. Repeatable.")
+    request_timeout: str | None = flag("--request-timeout", "DURATION", "The limit for one request; 30s by default.")
+
+
+@dataclass
+class SandboxFlags:
+    """The sandbox"""
+
+    kubernetes_version: str | None = flag(
+        "--kubernetes-version", "1.33", f"The sandbox's Kubernetes version; {DEFAULT_KUBERNETES} by default."
+    )
+    profile: str | None = flag("--profile", "eks", "Give the sandbox EKS's admission plugins.")
+    scheduler_config: Path | None = flag("--scheduler-config", "FILE", "A KubeSchedulerConfiguration for the sandbox.")
+    binaries: Path | None = flag("--binaries", "DIR", "Use the etcd and Kubernetes programs in this folder.")
+
+
+@dataclass
+class PermissionFlags:
+    """What scenarios may do on a cluster"""
+
+    virtual_nodes: bool = switch("--virtual-nodes", "Register simulated nodes when no real node suits a scenario.")
+    allow_scale_up: bool = switch("--allow-scale-up", "Let an autoscaler launch nodes, which may cost money.")
+    disposable_nodes: bool = switch("--disposable-nodes", "Also run scenarios that put a node under memory pressure.")
+    pull_secret: str | None = flag(
+        "--image-pull-secret", "NAMESPACE/NAME", "Copy this pull secret into each scenario's namespace."
+    )
+
+
+@dataclass
+class AuditFlags:
+    """Read-only checks"""
+
+    namespace: str | None = flag("--namespace -n", "NAME", "Check only the workloads in this namespace.")
+    selector: str | None = flag("--selector -l", "SELECTOR", "Check only the workloads with these labels.")
+    critical: str | None = flag("--critical", "SELECTOR", "Treat the workloads with these labels as critical.")
+    waivers: Path | None = flag("--waivers", "FILE", "A file of findings that you accept.")
+    fail_on: Severity | None = flag("--fail-on", "failure|warning", "Fail only on failures, or on warnings too.")
+    eks_cluster: str | None = flag("--eks-cluster --cluster-name", "NAME", "The EKS cluster's name in AWS.")
+    aws_region: str | None = flag("--region --aws-region", "NAME", "The EKS cluster's AWS region.")
+    aws_profile: str | None = flag("--aws-profile", "NAME", "The AWS profile with which to read the EKS cluster.")
+
+
+@dataclass
+class RunFlags:
+    """Running"""
+
+    connection: ConnectionFlags
+    permissions: PermissionFlags
+    sandbox_flags: SandboxFlags
+    audit: AuditFlags
+    sandbox: bool = switch("--sandbox", "Run on a private control plane on this machine, not on a cluster.")
+    config: Path | None = flag("--config", "FILE", "A project file of defaults; ./kubectl-sched.yaml if it exists.")
+    timeout: str | None = flag("--timeout", "DURATION", "How long a wait may go without progress; 60s by default.")
+    image: str | None = flag("--image", "REF", "The image for containers that name none.")
+    node_class: str | None = flag("--node-class", "KIND/NAME", "The node class for the NodePools that scenarios make.")
+    descheduler: Path | None = flag("--descheduler", "FILE", "The descheduler program, for use with --sandbox.")
+    keep_failed: bool = switch("--keep-failed", "Keep a failed scenario's namespace, so that you can inspect it.")
+
+
+@dataclass
+class SuiteFlags:
+    """Choosing scenarios and checks"""
+
+    suites: list[str] | None = flag("--suite", "NAME", "A built-in suite's name, or a suite file's path. Repeatable.")
+
+
+@dataclass
+class DumpFlags:
+    """Reading a dump in place of a cluster"""
+
+    dumps: list[Path] | None = flag(
+        "--from", "DUMP", "A snapshot, kubectl get output, a folder, or - for standard input. Repeatable."
+    )
+
+
+ReportFlags: Any = dataclasses.make_dataclass(
+    "ReportFlags",
+    [(each.name, Path | None, flag(f"--{each.name}", "FILE", each.help)) for each in FORMATS],
+    namespace={"__doc__": "Reports"},
+)
+
+
+@dataclass
+class ChoiceFlags(SuiteFlags):
+    """Choosing scenarios and checks"""
+
+    keywords: str | None = flag("-k", "EXPR", "Run only the names that hold these words, like 'gpu and not mig'.")
+    rerun: Path | None = flag("--rerun-failed", "JSON", "Run only what failed in this earlier --json file.")
+
+
+@dataclass(kw_only=True)
+class VerifyFlags:
+    """Running"""
+
+    choice: ChoiceFlags
+    dry_run: bool = switch("--dry-run", "Print what would run and where, and change nothing.")
+    jobs: int | None = flag("--jobs -j", "N", "How many scenarios run at once; 12 by default.", min=1, max=64)
+    strict: bool = switch("--strict", "Exit 1 if any scenario or check is skipped.")
+    baseline: Path | None = flag("--baseline", "JSON", "Exit 1 if what passed in this --json file no longer passes.")
+    run: RunFlags
+    source: DumpFlags
+    reports: ReportFlags
+
+
+@dataclass(kw_only=True)
+class RehearseFlags:
+    """The change to try"""
+
+    files: list[Path] | None = flag("--filename -f", "FILE", "Manifests to apply: a file, a folder, or -. Repeatable.")
+    namespace: str | None = flag("--namespace -n", "NAME", "The namespace for manifests that name none.")
+    drains: list[str] | None = flag("--drain", "NODE", "Drain this node, or those of a label selector. Repeatable.")
+    zone: str | None = flag("--lose-zone", "ZONE", "Make every node in this zone unreachable.")
+    timeout: str | None = flag("--timeout", "DURATION", "The limit for each wait; 5m by default.")
+    connection: ConnectionFlags
+    source: DumpFlags
+    sandbox: SandboxFlags
+    reports: ReportFlags

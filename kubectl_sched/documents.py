@@ -103,14 +103,17 @@ def read_text(path: Path, limits: Limits = SMALL_FILE) -> str:
     """A file's text; '-' is standard input."""
     if str(path) == "-" and sys.stdin is None:
         raise NoVerdictError("standard input is closed")
+    too_large = InputError.at(path, None, f"is larger than the limit of {limits.size >> 20} MiB")
     raw = bytearray()
     try:
+        if str(path) != "-" and path.stat().st_size > limits.size:
+            raise too_large
         with nullcontext(sys.stdin.buffer) if str(path) == "-" else path.open("rb") as file:
             # In pieces, because one read sets aside as much memory as it is asked for.
             while piece := file.read(io.DEFAULT_BUFFER_SIZE):
                 raw += piece
                 if len(raw) > limits.size:
-                    raise InputError.at(path, None, f"is larger than the limit of {limits.size >> 20} MiB")
+                    raise too_large
         return raw.decode(json.detect_encoding(raw[:4])).replace("\r\n", "\n")
     except OSError as error:
         raise InputError.at(path, None, f"cannot be read: {error.strerror}") from None
@@ -152,6 +155,10 @@ def _as_yaml_spells_it(found: re.Match[str]) -> str:
     return found[0].replace("\t", " ")
 
 
+class _Alias(yaml.Node):
+    """Its value is the anchor's node. Errors name the alias's own line."""
+
+
 class _Reader(yaml.composer.Composer, yaml.CBaseLoader):
     """PyYAML's composer, held to the limits, and its nodes as plain values with their lines."""
 
@@ -162,6 +169,7 @@ class _Reader(yaml.composer.Composer, yaml.CBaseLoader):
         # Only aliases can make more values than there are characters, so a generous limit is no help to them.
         self._most_values = min(limits.values, max(SMALL_FILE.values, len(text)))
         self._lines: dict[Location, int] = {}
+        self._alias: yaml.Node | None = None  # the outermost one that is being expanded
         self._depth = self._composed = self._values = self._size = 0
 
     def documents(self) -> list[Document]:
@@ -178,27 +186,33 @@ class _Reader(yaml.composer.Composer, yaml.CBaseLoader):
 
     def compose_node(self, parent: Any, index: Any) -> Any:
         event: Any = self.peek_event()
-        if isinstance(event, yaml.AliasEvent):
-            if event.anchor not in self.anchors or self.anchors[event.anchor].end_mark is None:
-                raise self._refuse(event, f"the alias *{self._quoted(event.anchor)} names no earlier, finished anchor")
-        else:
-            self.anchors.pop(event.anchor, None)  # As for kubectl, an anchor's name may be used again.
         if not (isinstance(parent, yaml.MappingNode) and index is None):  # A key is not a value.
             self._composed += 1
         self._check_limits(event, self._depth, self._composed)
+        if isinstance(event, yaml.AliasEvent):
+            if event.anchor not in self.anchors or self.anchors[event.anchor].end_mark is None:
+                raise self._refuse(event, f"the alias *{self._quoted(event.anchor)} names no earlier, finished anchor")
+            mark: Any = event.start_mark
+            return _Alias("", super().compose_node(parent, index), mark, mark)
+        self.anchors.pop(event.anchor, None)  # As for kubectl, an anchor's name may be used again.
         self._depth += 1
         node = super().compose_node(parent, index)
         self._depth -= 1
         return node
 
     def _value(self, node: yaml.Node, at: Location, written_at: yaml.Node) -> Any:
-        """An alias is built again at each use, so that it is a copy, and counts toward the limits."""
+        if len(at) <= self._limits.line_depth and not self._alias:
+            self._lines[at] = _line(written_at)
+        if isinstance(node, _Alias):
+            # Built again at each use, so that it is a copy, and counts toward the limits.
+            outer, self._alias = self._alias, self._alias or node
+            value = self._value(node.value, at, written_at)
+            self._alias = outer
+            return value
         self._values += 1
         if isinstance(node, yaml.ScalarNode):
             self._size += len(node.value)
-        self._check_limits(written_at, len(at), self._values)
-        if len(at) <= self._limits.line_depth:
-            self._lines[at] = _line(written_at)
+        self._check_limits(self._alias or node, len(at), self._values)
         if node.tag == ALREADY_READ and _line(node) in self._already_read:
             return self._already_read[_line(node)]
         if node.tag not in _KNOWN_TAGS:

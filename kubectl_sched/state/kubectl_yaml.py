@@ -10,7 +10,7 @@ import yaml_rs
 from kubectl_sched.documents import ALREADY_READ, Document, Limits, parse_documents
 
 # One object at a time, so that memory holds only what is kept of each.
-_LIST_ENTRY = re.compile(r"^( {0,2})- apiVersion: .*\n(?:\1 .*\n| *(?:#.*)?\n)*+(?!\1 )", re.MULTILINE)
+_LIST_ENTRY = re.compile(r"^( {0,4})- (?:apiVersion|kind|metadata):.*\n(?:\1 .*\n| *(?:#.*)?\n)*+(?!\1 )", re.MULTILINE)
 _VALUE_START = r"(?:^|[-:] |[,\[{]) *+"
 _WHOLE_NUMBER = r"-?(?:0|[1-9]\d{0,17})"
 _ANY_NUMBER = r"[-+]*(?:0[xob][-+\w]+|\.?(?:inf|infinity|nan)|(?=[\d_.])[\d_]*+\.?[\d_]*+(?:e[-+]?[\d_]+)?)"

@@ -81,6 +81,11 @@ def test_scalars_mean_what_they_do_to_kubectl(written, value):
     assert (seen["v"], type(seen["v"])) == (value, type(value))
 
 
+def test_what_an_alias_repeats_is_on_the_aliass_line():
+    (document,) = parse_documents("- &step\n  key: 1\n- *step\n- key: 2", "f.yaml")
+    assert [document.line_of((index, "key")) for index in range(3)] == [2, 3, 4]
+
+
 def test_an_anchors_name_may_be_used_again():
     assert parse("[&a 1, *a, &a 2, *a]") == [[1, 1, 2, 2]]
 
@@ -160,7 +165,7 @@ def test_default_limits_stop_deep_nesting_and_multiplying_aliases():
     with pytest.raises(InputError, match="limit of 50 levels"):
         parse("[" * 5000 + "]" * 5000)
     levels = [f"k{n}: &k{n} [{', '.join([f'*k{n - 1}' if n else 'x'] * 10)}]" for n in range(12)]
-    with pytest.raises(InputError, match="limit of 100,000 values"):
+    with pytest.raises(InputError, match=":5: past the limit of 100,000 values"):
         parse("\n".join(levels))
 
 

@@ -7,17 +7,17 @@ import time
 from collections.abc import Callable, Iterator
 from functools import partial
 
-from kubectl_sched.engine.admission import acts
 from kubectl_sched.engine.context import ScenarioContext, new_suffix
 from kubectl_sched.engine.failure.disturbance import DisturbanceCheck
 from kubectl_sched.engine.failure.evidence import evidence_of, explain_failure
 from kubectl_sched.engine.isolation.guard import is_guarded
 from kubectl_sched.engine.isolation.tenants import warnings_without_guard
-from kubectl_sched.engine.judging import barriers
 from kubectl_sched.engine.judging.objects import expect_object
 from kubectl_sched.engine.judging.pods import expect_pods
+from kubectl_sched.engine.probing import barriers
+from kubectl_sched.engine.probing.admission import acts
+from kubectl_sched.engine.probing.scoring import check_scoring
 from kubectl_sched.engine.requirements import check_requirements, may_simulate, real_node_set, simulated_node_set
-from kubectl_sched.engine.scoring import check_scoring
 from kubectl_sched.engine.setup import set_up
 from kubectl_sched.engine.steps.apply import apply
 from kubectl_sched.engine.steps.delete import delete

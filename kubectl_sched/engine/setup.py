@@ -2,10 +2,10 @@
 
 import hashlib
 
-from kubectl_sched.engine.admission import acts, await_admission, note_admission
 from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.isolation.storage import borrowed_classes, private_copy, require_no_free_volume
-from kubectl_sched.engine.judging import barriers
+from kubectl_sched.engine.probing import barriers
+from kubectl_sched.engine.probing.admission import acts, await_admission, note_admission
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import ApiError
 from kubectl_sched.nodes import marks

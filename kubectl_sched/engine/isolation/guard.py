@@ -9,7 +9,7 @@ from pathlib import Path
 from kubectl_sched.documents import Document
 from kubectl_sched.engine.context import ScenarioContext, new_suffix
 from kubectl_sched.engine.isolation.tenants import has_karpenter
-from kubectl_sched.engine.probes import judged, probe_pod, temporary_pod
+from kubectl_sched.engine.probing.pods import judged, probe_pod, temporary_pod
 from kubectl_sched.engine.setup import set_up
 from kubectl_sched.engine.teardown import tear_down
 from kubectl_sched.errors import NoVerdictError

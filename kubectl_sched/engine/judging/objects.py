@@ -3,11 +3,11 @@
 import time
 
 from kubectl_sched.engine.context import ScenarioContext
-from kubectl_sched.engine.judging import barriers
 from kubectl_sched.engine.judging.budgets import require_budgets_agree
 from kubectl_sched.engine.judging.events import missing_event
 from kubectl_sched.engine.judging.lookup import kind_called, object_name
 from kubectl_sched.engine.judging.settle import Unsettled, require_scenario_settled
+from kubectl_sched.engine.probing import barriers
 from kubectl_sched.nodes import marks
 from kubectl_sched.observe.rollouts import NO_CONTROLLER
 from kubectl_sched.outcomes import Failure, NotYet

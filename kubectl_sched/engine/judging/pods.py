@@ -4,12 +4,12 @@ import time
 
 from kubectl_sched.diagnosis.fit.volumes import pvc_names
 from kubectl_sched.engine.context import ScenarioContext
-from kubectl_sched.engine.judging import barriers
 from kubectl_sched.engine.judging.events import missing_event
-from kubectl_sched.engine.judging.pending import PendingJudge
 from kubectl_sched.engine.judging.pod_selection import Selection
 from kubectl_sched.engine.judging.settle import Unsettled, require_scenario_settled, require_settled
 from kubectl_sched.engine.judging.tally import Tally, expected_of
+from kubectl_sched.engine.probing import barriers
+from kubectl_sched.engine.probing.pending import PendingJudge
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.outcomes import Failure, NotYet
 from kubectl_sched.rules.objects import Json, entries, is_terminating, mapping, name_of, uid_of

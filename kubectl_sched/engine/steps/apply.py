@@ -1,9 +1,9 @@
 """`apply` and `patch`. By now a patch has been merged into the whole manifest."""
 
-from kubectl_sched.engine.admission import await_admission
 from kubectl_sched.engine.context import Applied, ScenarioContext
 from kubectl_sched.engine.judging.refusals import check_refusal
 from kubectl_sched.engine.judging.settle import refused_by_cluster
+from kubectl_sched.engine.probing.admission import await_admission
 from kubectl_sched.kube.client import ApiError, Reply
 from kubectl_sched.outcomes import Failure
 from kubectl_sched.rules.objects import Json, merge_diff, namespace_of, reference_to

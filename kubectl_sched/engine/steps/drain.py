@@ -1,12 +1,12 @@
 """`drain`: evicts a node's pods as kubectl does. A real node is not cordoned, and keeps its other pods."""
 
 from kubectl_sched.engine.context import ScenarioContext
-from kubectl_sched.engine.judging import barriers
 from kubectl_sched.engine.judging.budgets import require_evictable_state, try_eviction
-from kubectl_sched.engine.judging.pending import PendingJudge
 from kubectl_sched.engine.judging.pod_selection import Selection
 from kubectl_sched.engine.judging.settle import Unsettled
 from kubectl_sched.engine.judging.tally import is_pending
+from kubectl_sched.engine.probing import barriers
+from kubectl_sched.engine.probing.pending import PendingJudge
 from kubectl_sched.nodes import marks
 from kubectl_sched.outcomes import Failure, NeedsSimulation, NotYet
 from kubectl_sched.rules.objects import Json, controller_of, name_of, uid_of

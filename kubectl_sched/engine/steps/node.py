@@ -3,8 +3,8 @@
 from functools import partial
 
 from kubectl_sched.engine.context import ScenarioContext
-from kubectl_sched.engine.judging import barriers
 from kubectl_sched.engine.judging.refusals import check_refusal
+from kubectl_sched.engine.probing import barriers
 from kubectl_sched.kube.client import ApiError
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.provisioned import is_provisioned

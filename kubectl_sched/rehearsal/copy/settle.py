@@ -8,8 +8,8 @@ from kubectl_sched.diagnosis.budgets import is_unworkable
 from kubectl_sched.diagnosis.explain_drain import budgets_of, slow_finalizers
 from kubectl_sched.diagnosis.explain_pod import DEFAULT_SCHEDULER
 from kubectl_sched.diagnosis.fit.volumes import pvc_names
-from kubectl_sched.engine.judging.barriers import nodes_selected, sentinel_spec
-from kubectl_sched.engine.judging.pending import clone_of
+from kubectl_sched.engine.probing.barriers import nodes_selected, sentinel_spec
+from kubectl_sched.engine.probing.pending import clone_of
 from kubectl_sched.kube.client import ApiError
 from kubectl_sched.nodes import marks
 from kubectl_sched.observe.rollouts import unfinished_work

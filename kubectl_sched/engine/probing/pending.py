@@ -11,7 +11,7 @@ import time
 from kubectl_sched.diagnosis.scheduler_message import Reason, reasons_in, unexplained
 from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.judging.settle import Unsettled
-from kubectl_sched.engine.probes import judged, probe_pod, temporary_pod
+from kubectl_sched.engine.probing.pods import judged, probe_pod, temporary_pod
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.fence import fence
 from kubectl_sched.rules.objects import Json, annotations_of, controller_of, entries, labels_of, name_of, uid_of

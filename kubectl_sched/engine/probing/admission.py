@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.judging.settle import refused_by_cluster
-from kubectl_sched.engine.probes import probe_pod
+from kubectl_sched.engine.probing.pods import probe_pod
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import ApiError
 from kubectl_sched.observe.rollouts import NO_CONTROLLER

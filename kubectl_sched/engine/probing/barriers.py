@@ -6,7 +6,7 @@ import secrets
 from kubectl_sched.diagnosis.scheduler_message import reasons_in
 from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.judging.pod_selection import workloads_of
-from kubectl_sched.engine.probes import judged, probe_pod, temporary_pod
+from kubectl_sched.engine.probing.pods import judged, probe_pod, temporary_pod
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.simulated import SimulatedNodes, node_object

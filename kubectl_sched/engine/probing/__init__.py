@@ -1,0 +1,1 @@
+"""What the engine finds out with pods of its own."""

@@ -7,8 +7,9 @@ from pydantic import BaseModel
 from pydantic.fields import FieldInfo
 
 from ci.markdown import code_list, filled, table
+from kubectl_sched.engine.loader import step_model
 from kubectl_sched.rules.subset import OPERATORS
-from kubectl_sched.scenario.catalogue import SuiteFile
+from kubectl_sched.scenario.catalogue import SuiteFile  # noqa: F401
 from kubectl_sched.scenario.format import shorthand
 from kubectl_sched.scenario.format.file import DEFAULT_CAPACITY
 from kubectl_sched.scenario.format.step import ADMISSION_PLUGINS
@@ -39,7 +40,8 @@ _LITERAL = re.compile(r'\$\{[^}]+\}|--[a-z-]+|">=[^"]+"|key=value:Effect|key:Eff
 
 
 def with_tables(page: str) -> str:
-    models = [each for each in FileModel.__subclasses__() if each.__module__.startswith(_package_of(SuiteFile))]
+    steps = step_model()  # Loading the verbs defines their models.
+    models = {each.__name__: each for each in FileModel.__subclasses__()} | {"Step": steps}
     causes = [(f"`{cause}`", _CAUSES[cause]) for cause in CAUSES]
     causes.append((f"`{INSUFFICIENT}RESOURCE`", "The node has too little of that resource free."))
     parts = {
@@ -50,17 +52,17 @@ def with_tables(page: str) -> str:
         "capacity": "A simulated node's default capacity is "
         f"{code_list(f'{name}: {amount}' for name, amount in DEFAULT_CAPACITY.items())}.\n",
     }
-    return filled(page, parts | {model.__name__: _keys_of(model) for model in models})
-
-
-def _package_of(model: type[BaseModel]) -> str:
-    return model.__module__.rpartition(".")[0]
+    return filled(
+        page, parts | {name: _keys_of(model) for name, model in models.items() if f"generated: {name} " in page}
+    )
 
 
 def _keys_of(model: type[BaseModel]) -> str:
     model.model_rebuild()
     rows = []
-    for name, field in model.model_fields.items():
+    # A step's verbs come before the keys that all steps share.
+    inherited = getattr(model.__base__, "model_fields", {})
+    for name, field in sorted(model.model_fields.items(), key=lambda each: each[0] in inherited):
         if not field.description:
             raise ValueError(f"{model.__name__}.{name} needs a docstring")
         rows.append((f"`{field.alias or name}`", _default_of(field), _LITERAL.sub(r"`\g<0>`", field.description)))

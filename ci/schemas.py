@@ -6,11 +6,11 @@ from pydantic import BaseModel
 from pydantic.json_schema import GenerateJsonSchema
 
 from kubectl_sched.checks.waivers import WaiverFile
+from kubectl_sched.engine.loader import file_model
 from kubectl_sched.project import ProjectFile
 from kubectl_sched.reports.stored import StoredReport
 from kubectl_sched.rules.objects import Json
 from kubectl_sched.scenario.catalogue import SuiteFile
-from kubectl_sched.scenario.format.file import ScenarioFile
 
 
 class _Untitled(GenerateJsonSchema):
@@ -19,7 +19,7 @@ class _Untitled(GenerateJsonSchema):
 
 
 def scenario_schema() -> str:
-    schema = _schema_of(ScenarioFile, "kubectl-sched scenario")
+    schema = _schema_of(file_model(), "kubectl-sched scenario")
     # A group may be a bare name, which a validator allows and the model's types do not show.
     nodes = schema["properties"]["nodes"]
     nodes["additionalProperties"] = {"anyOf": [nodes["additionalProperties"], {"type": "null"}]}

@@ -7,7 +7,7 @@ from kubectl_sched.engine.isolation.storage import borrowed_classes
 from kubectl_sched.engine.isolation.tenants import has_karpenter, warnings_without_guard
 from kubectl_sched.engine.requirements import check_requirements, real_node_set, simulated_node_set
 from kubectl_sched.nodes.node_matcher import NodeMatcher
-from kubectl_sched.nodes.node_set import NodeSet
+from kubectl_sched.nodes.node_set import NodeSet, Origin
 from kubectl_sched.outcomes import NeedsSimulation, Skip
 from kubectl_sched.rules.objects import name_of, reference_to
 from kubectl_sched.run.context import RunContext
@@ -45,18 +45,18 @@ def _nodes_for(run: RunContext, scenario: Scenario) -> tuple[NodeSet, list[str]]
     try:
         return real_node_set(run, scenario), []
     except NeedsSimulation as why:
-        node_set = simulated_node_set(run, scenario, "", why)
-    return node_set, warnings_without_guard(run) if node_set.is_virtual and scenario.nodes and has_karpenter(
+        node_set = simulated_node_set(run, scenario, why)
+    return node_set, warnings_without_guard(
         run
-    ) else []
+    ) if node_set.origin is Origin.VIRTUAL and scenario.nodes and has_karpenter(run) else []
 
 
 def _plan(run: RunContext, scenario: Scenario, node_set: NodeSet) -> Iterator[str]:
     made = ["a namespace"]
-    if node_set.simulated and scenario.nodes:
+    if node_set.origin is not Origin.REAL and scenario.nodes:
         yield f"on simulated nodes: {some(scenario.nodes, 12)}"
         made.append(counted(len(scenario.nodes), "Node object"))
-        if node_set.is_virtual and not has_karpenter(run):
+        if node_set.origin is Origin.VIRTUAL and not has_karpenter(run):
             made.append("the run's guard (a namespace, a Node object and a pod)")
     elif scenario.nodes:
         yield "on real nodes: " + ", ".join(f"{name} as {alias}" for alias, name in node_set.names.items())

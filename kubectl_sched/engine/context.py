@@ -14,31 +14,26 @@ from kubectl_sched.engine.add_ons.support import supports_of
 from kubectl_sched.engine.render import PULL_SECRET, Renderer
 from kubectl_sched.errors import NoVerdictError, UserFacingError
 from kubectl_sched.kube.client import ApiError
-from kubectl_sched.kube.informer import Informer
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.inventory import pause_image
 from kubectl_sched.nodes.kubelet.device_plugins import DevicePlugins
 from kubectl_sched.nodes.kubelet.simulator import Kubelet
-from kubectl_sched.nodes.node_set import NodeSet
+from kubectl_sched.nodes.node_set import NodeSet, Origin
 from kubectl_sched.nodes.provisioned import ProvisionedNodes
-from kubectl_sched.nodes.simulated import SimulatedNodes, has_kubelet, timestamp
+from kubectl_sched.nodes.simulated import SimulatedNodes, timestamp
+from kubectl_sched.nodes.source import NodeSource, RealNodes
 from kubectl_sched.nodes.tenants import TenantWatch
-from kubectl_sched.observe.pod_history import PodHistory, are_alike, is_probe_pod
-from kubectl_sched.observe.wait import Waiter
+from kubectl_sched.observe.cluster import WatchedCluster
+from kubectl_sched.observe.pod_history import are_alike
 from kubectl_sched.rules import kinds
-from kubectl_sched.rules.objects import Json, uid_of
-from kubectl_sched.rules.pods import node_of
+from kubectl_sched.rules.objects import Json, is_terminating, uid_of
+from kubectl_sched.rules.pods import node_of, state_of
 from kubectl_sched.run.context import RunContext
 from kubectl_sched.scenario.format.file import Scenario
 from kubectl_sched.scenario.format.node_pools import pools_named
 from kubectl_sched.scenario.format.placeholders import placeholders_in, substitute
-from kubectl_sched.scenario.runs_on import nodes_made_unready
 
 HEARTBEAT_SECONDS = 10.0
-
-
-def new_suffix() -> str:
-    return secrets.token_hex(5)
 
 
 @dataclass
@@ -47,57 +42,74 @@ class Applied:
     stored: Json  # the server's latest answer to a write
 
 
-class ScenarioContext:
-    def __init__(self, run: RunContext, scenario: Scenario, node_set: NodeSet, suffix: str) -> None:
-        self.run, self.scenario, self.node_set, self.suffix = run, scenario, node_set, suffix
-        self.client = run.client
-        self.waiter = Waiter(run.settings.timeout, self._check_alive)
-        self.pod_history = PodHistory()
+@dataclass
+class PassedBarriers:
+    """The state in which each was last passed. In the same state it need not be passed again."""
+
+    scheduler: object = None
+    settled: object = None
+    evictions: object = None
+    survival: float | None = None
+
+
+class ScenarioContext(WatchedCluster):
+    def __init__(self, run: RunContext, scenario: Scenario, node_set: NodeSet) -> None:
+        super().__init__(run.client, run.settings.timeout, run.check_stop)
+        self.run, self.scenario, self.suffix = run, scenario, secrets.token_hex(5)
+        self.node_set = node_set.with_suffix(self.suffix)
         self.supports = supports_of(scenario)
-        self.labels = {marks.RUN: run.id, marks.SCENARIO: suffix}
+        self.labels = {marks.RUN: run.id, marks.SCENARIO: self.suffix}
         stem = re.sub(r"[^a-z0-9]+", "-", scenario.path.stem.lower())[:30].strip("-")
-        self.namespace = f"sched-{stem}-{suffix}".replace("--", "-")
-        written = placeholders_in([scenario.document.data["steps"], scenario.manifests])
-        others = {name for name, _ in written if name.startswith("namespace.")}
-        self.namespaces = {"namespace": self.namespace} | {name: f"{self.namespace}-{name[10:]}" for name in others}
-        self.real_nodes = node_set.real
-        image = run.settings.image or pause_image(self.real_nodes, run.inventory)
-        self.renderer = Renderer(run.settings, node_set, self.labels, node_set.placeholders() | self.namespaces, image)
+        self.namespace = f"sched-{stem}-{self.suffix}".replace("--", "-")
+        self.namespaces: dict[str, str] = {}  # by placeholder
+        image = run.settings.image or pause_image(node_set.real, run.inventory)
+        self.renderer = Renderer(run.settings, self.node_set, self.labels, self.node_set.placeholders(), image)
         self.renderer.provisions = scenario.provisions
         self.patience = run.settings.timeout  # for a step that waits on an add-on
+
+        self.real = RealNodes(node_set.real)
+        self.simulated: SimulatedNodes | None = None
+        self.provisioned: ProvisionedNodes | None = None
+        self.tenant_watches: list[TenantWatch] = []
 
         self.applied: dict[tuple[str, str], Applied] = {}  # by kind/name as written, and namespace
         self.attempted: list[Json] = []  # noted before it is sent, since a lost reply may hide a creation
         self.owner: list[Json] = []  # the namespace, as the owner of cluster-scoped objects
-        self.simulated: SimulatedNodes | None = None
-        self.provisioned: ProvisionedNodes | None = None
-        self.kubelet: Kubelet | None = None
         self.changed_at = time.monotonic()  # when the last step that changes something began
-        self.barriers: dict[str, object] = {}  # the state for which each barrier was last passed
-        self.baselines: dict[tuple[str, str], set[str]] = {}  # placed pods at the last expect on each selection
-        self.removed_pods: set[str] = set()  # the UIDs of those that its own steps evicted or deleted
         self.has_changed_objects = False  # if so, a controller may have had reason to delete a pod
-        self.tenant_watches: list[TenantWatch] = []
+        self.barriers = PassedBarriers()
+        self.last_placed: dict[tuple[str, str], set[str]] = {}  # at the last expect on each selection
         self.check_undisturbed: Callable[[], None] = lambda: None
-        self._informers: list[Informer] = []
         self._closed = threading.Event()
+
+    @property
+    def hosts(self) -> NodeSource:
+        """The nodes that the pods may use. Beside a NodePool's, declared nodes are bystanders."""
+        return self.provisioned or self.simulated or self.real
 
     def open(self) -> None:
         self.run.note_writing()
-        for name in self.namespaces.values():
-            self._open_namespace(name)
-        if self.node_set.simulated and self.scenario.nodes:
+        self.open_namespaces()
+        if self.node_set.origin is not Origin.REAL and self.scenario.nodes:
             metadata = {"labels": self.labels, "ownerReferences": self.owner}
             self.simulated = nodes = SimulatedNodes(self.client, self.node_set, metadata, self.waiter.wake)
             self.kubelet = Kubelet(self.client, nodes.get, DevicePlugins(self.scenario, self.node_set, nodes).notice)
         if self.scenario.provisions:
             self.provisioned = ProvisionedNodes(self.client, self.suffix, self.waiter.wake)
-        if self.scenario.has_nodes:
-            self._informers = [
-                Informer(self.client, kinds.POD, self._notice, name) for name in self.namespaces.values()
-            ]
         if self.run.among_tenants:
             threading.Thread(target=self._beat, daemon=True).start()
+
+    def open_namespaces(self) -> None:
+        """Those that the steps name and that do not exist yet."""
+        written = placeholders_in([self.scenario.document.data["steps"], self.scenario.manifests])
+        others = sorted({name for name, _ in written if name.startswith("namespace.")})
+        for placeholder in ("namespace", *others):
+            if placeholder not in self.namespaces:
+                name = self.namespace + placeholder.removeprefix("namespace").replace(".", "-")
+                self.namespaces[placeholder] = self.renderer.values[placeholder] = name
+                self._open_namespace(name)
+                if self.scenario.has_nodes:
+                    self.watch_pods(name)
 
     def _open_namespace(self, name: str) -> None:
         annotations = {marks.OWNER: self.run.owner, marks.HEARTBEAT: timestamp()}
@@ -128,21 +140,6 @@ class ScenarioContext:
         self.attempted.append(obj)
         return self.client.create(obj).body
 
-    def add_node(self, alias: str) -> None:
-        assert self.simulated
-        self.simulated.add(self.scenario.nodes[alias], turns_unready=alias in nodes_made_unready(self.scenario))
-
-    def _notice(self, pod: Json, gone: bool) -> None:
-        changed = self.pod_history.record(pod, gone)
-        if self.kubelet:
-            self.kubelet.notice(pod, gone)
-        if not is_probe_pod(pod) and self.pod_history.is_progress(pod, gone):
-            self.waiter.notice_progress()
-        if is_probe_pod(pod) or not changed:
-            self.waiter.wake()
-        else:
-            self.waiter.notice_change()
-
     def _beat(self) -> None:
         namespace = {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": self.namespace}}
         while not self._closed.wait(HEARTBEAT_SECONDS):
@@ -152,15 +149,19 @@ class ScenarioContext:
                 if self.simulated:
                     self.simulated.beat()
 
-    def _check_alive(self) -> None:
-        self.run.check_stop()
-        if self.kubelet and self.kubelet.error:
-            raise NoVerdictError(f"the simulated kubelet was refused: {self.kubelet.error}")
+    def check_alive(self) -> None:
+        super().check_alive()
         self.check_undisturbed()
+
+    def stays_as_it_is(self, pod: Json) -> bool:
+        if state_of(pod) == "starting":
+            return not self.hosts.has_kubelet(node_of(pod))
+        return is_terminating(pod) and self.is_held(pod)
 
     def close(self) -> None:
         self._closed.set()
-        for part in (*self._informers, *self.tenant_watches, self.simulated, self.provisioned, self.kubelet):
+        super().close()
+        for part in (*self.tenant_watches, self.simulated, self.provisioned):
             if part:
                 part.close()
 
@@ -172,33 +173,9 @@ class ScenarioContext:
         live = [pod for name in self.namespaces.values() for pod in self.client.list_all(kinds.POD, name)]
         return are_alike(live, self.pod_history.pods()) and self.waiter.is_quiet
 
-    def nodes(self) -> list[Json]:
-        """Those that its pods may use."""
-        if self.provisioned:
-            return self.provisioned.present()
-        return self.simulated.present() if self.simulated else self.real_nodes
-
     def node_names(self, names: list[str]) -> list[str]:
         launched = self.provisioned.names_in(pools_named(names)) if self.provisioned else []
         return [self.node_set.names[alias] for alias in self.scenario.aliases(names)] + launched
-
-    @property
-    def are_nodes_simulated(self) -> bool:
-        return self.provisioned.are_simulated if self.provisioned else self.node_set.simulated
-
-    def every_node_name(self) -> set[str]:
-        """With those of nodes that have gone."""
-        return set(self.provisioned.ever if self.provisioned else self.node_set.names.values())
-
-    def label_key(self, key: str) -> str:
-        """The key under which the nodes of its pods carry a label."""
-        return key if self.provisioned else self.node_set.key(key)
-
-    def is_held(self, pod: Json) -> bool:
-        return self.kubelet is not None and self.kubelet.is_held(pod)
-
-    def kubelet_runs_on(self, pod: Json) -> bool:
-        return not self.simulated or bool(self.provisioned) or has_kubelet(self.simulated.get(node_of(pod)))
 
     def fill_in(self, value: Any) -> Any:
         return substitute(value, self.renderer.values)

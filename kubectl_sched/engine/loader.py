@@ -1,65 +1,69 @@
 """Turns a file into a checked Scenario."""
 
-from collections.abc import Iterator
+import importlib
+import pkgutil
+from functools import cache
 from pathlib import Path
+from typing import Annotated, Any
 
-from kubectl_sched.documents import Document, Location, read_document, read_documents
-from kubectl_sched.rules.objects import Json
-from kubectl_sched.scenario.format.file import Scenario, ScenarioFile
-from kubectl_sched.scenario.format.shorthand import spelled_out
-from kubectl_sched.scenario.format.step import Step
+from pydantic import Field, create_model
+
+from kubectl_sched.documents import Document, read_document
+from kubectl_sched.engine import steps
+from kubectl_sched.engine.verb import Verb
+from kubectl_sched.scenario.format.file import MOST_STEPS, Scenario, ScenarioFile
+from kubectl_sched.scenario.format.step import StepKeys
 from kubectl_sched.scenario.lint import Linter
-from kubectl_sched.validation import KeyedError, validated
+from kubectl_sched.validation import validated
+
+
+@cache
+def all_verbs() -> dict[str, Verb[Any]]:
+    verbs = {}
+    for module in pkgutil.iter_modules(steps.__path__):
+        verb: Verb[Any] = importlib.import_module(f"{steps.__name__}.{module.name}").VERB
+        verbs[verb.name] = verb
+    return verbs
+
+
+@cache
+def step_model() -> type[StepKeys]:
+    fields: dict[str, Any] = {
+        name: (verb.arguments | None, Field(default=None, description=verb.__doc__))
+        for name, verb in all_verbs().items()
+    }
+    return create_model("Step", __base__=StepKeys, **fields)
+
+
+@cache
+def file_model() -> type[ScenarioFile]:
+    description = ScenarioFile.model_fields["steps"].description
+    listed: Any = list.__class_getitem__(step_model())
+    steps_field: Any = Annotated[listed, Field(min_length=1, max_length=MOST_STEPS, description=description)]
+    return create_model("ScenarioFile", __base__=ScenarioFile, steps=steps_field)
 
 
 def load_scenario(path: Path) -> Scenario:
     document = read_document(path, "one scenario")
     if "apiVersion" in document.data and "steps" not in document.data:
         raise document.error((), "this is a Kubernetes manifest, not a scenario; name it in a scenario's apply step")
-    scenario = Scenario(path, validated(ScenarioFile, document), document)
-    linter = Linter(scenario)
-    for index, step in enumerate(scenario.file.steps):
-        manifests = [
-            linter.admit(step, _spell_out(written, step, source, at), source, at)
-            for written, source, at in _written_manifests(step, document, ("steps", index, step.verb))
-        ]
-        if manifests:
-            setattr(step, step.verb, manifests)
-        else:
-            linter.check(step, ("steps", index, step.verb))
+    linter = lint_steps(path, document)
     linter.finish()
-    return scenario
+    return linter.scenario
 
 
-def _written_manifests(step: Step, document: Document, at: Location) -> Iterator[tuple[Json, Document, Location]]:
-    for index, entry in enumerate(step.apply or step.patch):
-        if isinstance(entry, dict):
-            yield entry, document, (*at, index)
-            continue
-        folder = Path(document.path).parent.resolve()
-        beside = folder / entry
-        if "\0" in entry or len(entry) > 255 or not beside.is_file() or not beside.resolve().is_relative_to(folder):
-            raise document.error((*at, index), f"there is no file '{entry[:255]}' in or under this file's folder")
-        if not (included := [each for source in read_documents(beside) for each in _held(source.data, source, ())]):
-            raise document.error((*at, index), f"'{entry}' holds no manifest")
-        yield from included
-
-
-def _held(value: object, source: Document, at: Location) -> Iterator[tuple[Json, Document, Location]]:
-    """A manifest, or those in a List."""
-    if not isinstance(value, dict):
-        raise source.error(at, "a manifest must be written as keys and values")
-    if value.get("kind") != "List":
-        yield value, source, at
-        return
-    if not isinstance(items := value.get("items") or [], list):
-        raise source.error((*at, "items"), "'items' must be a list of manifests")
-    for index, item in enumerate(items):
-        yield from _held(item, source, (*at, "items", index))
-
-
-def _spell_out(written: Json, step: Step, source: Document, at: Location) -> Json:
-    try:
-        return spelled_out(written, is_patch=bool(step.patch))
-    except ValueError as error:
-        raise source.error((*at, error.key) if isinstance(error, KeyedError) else at, str(error)) from None
+def lint_steps(path: Path, document: Document) -> Linter:
+    """Checks each step against the earlier ones. What only a whole scenario can show is left to Linter.finish."""
+    scenario = Scenario(path, validated(file_model(), document), document)
+    linter = Linter(scenario)
+    for index, written in enumerate(scenario.file.steps):
+        step = written.as_step()
+        verb = all_verbs()[step.verb]
+        for key in ("rejected", "warning"):
+            if getattr(step, key) and key not in verb.step_keys:
+                takers = [name for name, each in all_verbs().items() if key in each.step_keys]
+                raise document.error(("steps", index, key), f"'{key}' goes only with {', '.join(takers)}")
+        verb.lint(linter, step.arguments, step, ("steps", index, step.verb))
+        step.effects = verb.effects(scenario, step.arguments)
+        scenario.steps.append(step)
+    return linter

@@ -4,7 +4,7 @@ from typing import Any
 
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.fence import fence, fence_by_pool, translate_object, translate_pod
-from kubectl_sched.nodes.node_set import NodeSet
+from kubectl_sched.nodes.node_set import NodeSet, Origin
 from kubectl_sched.rules.objects import Json, branch, dig, entries, labels_of, mapping, pod_templates
 from kubectl_sched.rules.pods import containers_of
 from kubectl_sched.rules.storage import claims_in
@@ -39,7 +39,7 @@ class Renderer:
 
     @property
     def pulls_images(self) -> bool:
-        return self.provisions or not self._node_set.simulated
+        return self.provisions or self._node_set.origin is Origin.REAL
 
     def name_for(self, kind: str, name: str) -> str:
         return f"{name}-{self.suffix}" if (kind, name) in self.suffixed else substitute(name, self.values)
@@ -83,11 +83,11 @@ class Renderer:
         metadata, spec = branch(template, "metadata"), template["spec"]
         metadata["labels"] = mapping(metadata, "labels") | {marks.RUN: self._labels[marks.RUN]}
         spec.setdefault("automountServiceAccountToken", False)
-        if self._node_set.among_tenants and not self._settings.allow_scale_up:
+        if self._node_set.origin is not Origin.SANDBOX and not self._settings.allow_scale_up:
             metadata["annotations"] = mapping(metadata, "annotations") | _SCALE_UP_DELAY
         if self.priority_class and not spec.get("priorityClassName"):
             spec["priorityClassName"] = self.priority_class
-        if self._node_set.is_virtual or self.provisions:
+        if self._node_set.origin is Origin.VIRTUAL or self.provisions:
             own_taint = {"key": marks.SCENARIO, "operator": "Equal", "value": self.suffix, "effect": "NoSchedule"}
             spec["tolerations"] = [*entries(spec, "tolerations"), own_taint]
         if self._settings.pull_secret and self.pulls_images:

@@ -10,7 +10,7 @@ from kubectl_sched.engine.isolation.storage import borrowed_classes, require_unu
 from kubectl_sched.engine.isolation.tenants import require_autoscaler_unharmed
 from kubectl_sched.nodes.choice import NodeChooser, NoMatchError, would_match_if_empty
 from kubectl_sched.nodes.inventory import as_before_its_drain
-from kubectl_sched.nodes.node_set import NodeSet
+from kubectl_sched.nodes.node_set import NodeSet, Origin
 from kubectl_sched.nodes.tenants import pods_on
 from kubectl_sched.observe.wait import Waiter
 from kubectl_sched.outcomes import Failure, NeedsSimulation, NotYet, Skip
@@ -28,22 +28,22 @@ _REPLACEMENT_SECONDS = 30.0  # how long after the last change to the nodes a mis
 def check_requirements(run: RunContext, scenario: Scenario) -> None:
     requires = scenario.file.requires
     if requires.version and not in_range(run.version, requires.version):
-        raise Skip(f"it needs Kubernetes {requires.version}, and this is {run.version}")
+        raise Skip(f"needs Kubernetes {requires.version}, and this cluster runs {run.version}")
     for api in requires.apis:
         head, _, last = api.rpartition("/")
         api_version, kind = (head, last) if last[:1].isupper() else (api, "")
         served = [each.name for each in run.client.served(api_version)]
         if not served or (kind and kind not in served):
-            raise Skip(f"it needs the API {api}, which this cluster does not serve")
+            raise Skip(f"needs the API {api}, which this cluster does not serve")
     require_add_ons(run, scenario)
     for support in supports_of(scenario):
         support.check(run, scenario)
     if requires.kubelet and not run.among_tenants:
-        raise Skip("it needs a real kubelet; run it on a cluster, without --sandbox")
+        raise Skip("needs a real kubelet; run it on a cluster, without --sandbox")
     if requires.disposable_nodes and not run.settings.disposable_nodes:
-        raise Skip("it presses its nodes' memory; if they may be harmed, add --disposable-nodes")
+        raise Skip("exhausts its nodes' memory; if those nodes may be harmed, add --disposable-nodes")
     if run.among_tenants and (reason := runs_on(scenario).sandbox):
-        raise Skip(f"it runs only with --sandbox: {reason}")
+        raise Skip(f"runs only with --sandbox, because the scenario {reason}")
     if run.among_tenants:
         borrowed_classes(run.client, scenario)
         require_unused_disks(run.client, scenario)
@@ -54,9 +54,9 @@ def real_node_set(run: RunContext, scenario: Scenario, *, afresh: bool = False, 
     if not run.among_tenants:
         raise NeedsSimulation
     if scenario.provisions and not scenario.nodes:
-        return NodeSet({}, {}, simulated=False, among_tenants=True)
+        return NodeSet({}, {}, Origin.REAL)
     if reason := runs_on(scenario).simulation:
-        raise NeedsSimulation(f"it needs simulated nodes: {reason}")
+        raise NeedsSimulation(f"needs simulated nodes, because the scenario {reason}")
     began = time.monotonic()
     if not afresh:
         with contextlib.suppress(NoMatchError):
@@ -71,7 +71,9 @@ def real_node_set(run: RunContext, scenario: Scenario, *, afresh: bool = False, 
             if would_match_if_empty(scenario, nodes):
                 raise NeedsSimulation(str(lack), circumstance="full") from None
             if would_match_if_empty(scenario, list(map(as_before_its_drain, nodes))):
-                raise NeedsSimulation(f"{lack}; its nodes are being replaced", circumstance="disturbed") from None
+                raise NeedsSimulation(
+                    f"{lack}; an autoscaler is replacing the nodes that would match", circumstance="disturbed"
+                ) from None
             is_settled = time.monotonic() - run.current_nodes.changed_at > _REPLACEMENT_SECONDS
             raise NotYet("nodes that match", str(lack), final=is_settled or not will_wait) from None
 
@@ -94,10 +96,10 @@ def may_simulate(run: RunContext, scenario: Scenario) -> bool:
     return not scenario.file.requires.kubelet and (run.settings.virtual_nodes or not run.among_tenants)
 
 
-def simulated_node_set(run: RunContext, scenario: Scenario, suffix: str, why: NeedsSimulation) -> NodeSet:
+def simulated_node_set(run: RunContext, scenario: Scenario, why: NeedsSimulation) -> NodeSet:
     if not may_simulate(run, scenario):
         remedy = "" if scenario.file.requires.kubelet else ". Add --virtual-nodes, or use --sandbox."
         raise Skip(f"{why}{remedy}", circumstance=why.circumstance)
     if run.among_tenants:
         require_autoscaler_unharmed(run, scenario)
-    return NodeSet.to_simulate(scenario, suffix, among_tenants=run.among_tenants)
+    return NodeSet.to_simulate(scenario, Origin.VIRTUAL if run.among_tenants else Origin.SANDBOX)

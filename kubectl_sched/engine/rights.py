@@ -9,14 +9,15 @@ from kubectl_sched.checks.registry import Check
 from kubectl_sched.engine.add_ons.support import supports_of
 from kubectl_sched.engine.isolation.storage import borrowed_class_names
 from kubectl_sched.engine.isolation.tenants import SEARCHED_KINDS
+from kubectl_sched.engine.loader import all_verbs
+from kubectl_sched.engine.verb import subresource
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import Client
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.kinds import Kind
-from kubectl_sched.rules.objects import Json, dig, reference_to
+from kubectl_sched.rules.objects import Json, dig
 from kubectl_sched.run.finalizers import kinds_with_finalizers
 from kubectl_sched.scenario.format.file import Scenario
-from kubectl_sched.scenario.format.references import parse_reference
 from kubectl_sched.scenario.runs_on import runs_on
 from kubectl_sched.settings import Settings
 from kubectl_sched.state import shapes
@@ -31,17 +32,20 @@ class Right(NamedTuple):
     name: str = ""  # of the one object that it is limited to
 
 
-def rights_on(kind: Kind, verbs: str, subresource: str = "") -> set[Right]:
-    resource = f"{kind.plural}/{subresource}" if subresource else kind.plural
-    return {Right(kind.group, resource, verb) for verb in verbs.split()}
+def rights_on(kind: Kind, verbs: str) -> set[Right]:
+    return {Right(kind.group, kind.plural, verb) for verb in verbs.split()}
+
+
+def role_for(scenarios: list[Scenario], checks: list[Check], settings: Settings) -> Json:
+    return cluster_role(
+        needed_rights(scenarios, settings) | protective_rights(scenarios, settings) | reading_rights(checks)
+    )
 
 
 def needed_rights(scenarios: list[Scenario], settings: Settings) -> set[Right]:
     rights = rights_on(kinds.NODE, "list")
     for scenario in _runnable(scenarios, settings):
-        rights |= _of_engine(settings) | _of_steps(scenario)
-        for support in supports_of(scenario):
-            rights = rights.union(*(rights_on(kind, verbs) for kind, verbs in support.rights(scenario)))
+        rights = rights.union(_of_engine(settings), *(rights_on(kind, verbs) for kind, verbs in _declared(scenario)))
     return rights
 
 
@@ -89,43 +93,19 @@ def _of_engine(settings: Settings) -> set[Right]:
     )
     if settings.virtual_nodes:
         rights |= rights_on(kinds.NODE, "create watch patch delete")
-        rights |= rights_on(kinds.NODE, "patch", "status") | rights_on(kinds.POD, "patch", "status")
+        rights |= rights_on(subresource(kinds.NODE, "status"), "patch") | rights_on(
+            subresource(kinds.POD, "status"), "patch"
+        )
     if settings.pull_secret:
         rights |= rights_on(kinds.SECRET, "create") | {Right("", "secrets", "get", settings.pull_secret.split("/")[1])}
     return rights
 
 
-def _of_steps(scenario: Scenario) -> set[Right]:
-    rights: set[Right] = set()
-    applied = set()
-    for step in scenario.file.steps:
-        for manifest in step.manifests:
-            if kind := kinds.built_in(manifest["apiVersion"], manifest["kind"]):
-                rights |= rights_on(kind, "patch" if reference_to(manifest) in applied else "create")
-                if not step.rejected:
-                    applied.add(reference_to(manifest))
-                    rights |= _to_keep(kind)
-        for target in [*step.delete, *([step.expect.object] if step.expect and step.expect.object else [])]:
-            reference = parse_reference(target)
-            if kind := kinds.BY_WORD.get(reference.kind):
-                rights |= rights_on(kind, "get" if reference.name else "list")
-        if step.evict or step.drain:
-            rights |= rights_on(kinds.POD, "create", "eviction") | rights_on(kinds.BUDGET, "list")
-    return rights
-
-
-def _to_keep(kind: Kind) -> set[Right]:
-    """To watch over an object, explain it and remove it."""
-    rights = rights_on(kind, "get delete" if kind.namespaced else "get list delete")
-    if kind == kinds.DEPLOYMENT:
-        rights |= rights_on(kinds.REPLICA_SET, "list deletecollection")
-    if kind == kinds.DAEMON_SET:
-        rights |= rights_on(kind, "patch")
-    if kind in (kinds.CLAIM, kinds.VOLUME):
-        rights |= (
-            rights_on(kinds.CLAIM, "list") | rights_on(kinds.VOLUME, "list") | rights_on(kinds.STORAGE_CLASS, "list")
-        )
-    return rights
+def _declared(scenario: Scenario) -> Iterator[tuple[Kind, str]]:
+    for step in scenario.steps:
+        yield from all_verbs()[step.verb].rights(scenario, step.arguments, step)
+    for support in supports_of(scenario):
+        yield from support.rights(scenario)
 
 
 def _verbs_by_resource(rights: set[Right]) -> dict[tuple[str, str, str], list[str]]:
@@ -150,8 +130,8 @@ def cluster_role(rights: set[Right]) -> Json:
 
 def require_rights(client: Client, rights: set[Right], settings: Settings) -> None:
     def is_allowed(right: Right) -> bool:
-        resource, _, subresource = right.resource.partition("/")
-        attributes = right._asdict() | {"resource": resource, "subresource": subresource}
+        resource, _, part = right.resource.partition("/")
+        attributes = right._asdict() | {"resource": resource, "subresource": part}
         if right.name and settings.pull_secret:
             attributes["namespace"] = settings.pull_secret.split("/")[0]
         review = {"apiVersion": "authorization.k8s.io/v1", "kind": "SelfSubjectAccessReview"}
@@ -168,7 +148,7 @@ def require_rights(client: Client, rights: set[Right], settings: Settings) -> No
             f"  {resource}{f'.{group}' if group else ''}{f' {name}' if name else ''}: {', '.join(verbs)}"
             for (group, resource, name), verbs in _verbs_by_resource(missing).items()
         ]
-        command = "kubectl sched rbac" + " --virtual-nodes" * settings.virtual_nodes
-        command += " --allow-scale-up" * settings.allow_scale_up
+        flags = {"--virtual-nodes": settings.virtual_nodes, "--allow-scale-up": settings.allow_scale_up}
+        command = " ".join(["kubectl sched rbac", *(flag for flag, is_given in flags.items() if is_given)])
         head = "this user lacks rights that the run needs, so nothing was created:"
         raise NoVerdictError("\n".join([head, *lines, f"'{command}' prints the role to grant."]))

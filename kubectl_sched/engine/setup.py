@@ -11,6 +11,7 @@ from kubectl_sched.kube.client import ApiError
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.inventory import slim
 from kubectl_sched.nodes.node_matcher import NodeMatcher
+from kubectl_sched.nodes.node_set import Origin
 from kubectl_sched.nodes.tenants import TenantWatch
 from kubectl_sched.outcomes import Failure, NotYet, Skip, StaleChoice
 from kubectl_sched.rules import kinds
@@ -24,33 +25,40 @@ _LOCK_PATIENCE = 1800.0
 
 def set_up(context: ScenarioContext) -> None:
     scenario = context.scenario
-    context.renderer.suffixed = {
-        (each["kind"], name_of(each)) for each in scenario.created if not context.client.kind_of(each).namespaced
-    }
     context.open()
     for support in context.supports:
         support.probe(context)
     try:
         if context.run.among_tenants and scenario.has_nodes:
             _give_pods_lowest_priority(context)
-        if context.run.among_tenants:
-            _copy_storage_classes(context)
         if scenario.nodes:
             note_admission(context)
         for plugin in scenario.file.requires.admission:
             if not acts(context, plugin):
-                raise Skip(f"it needs the admission plugin {plugin}, which does not act here. Use --sandbox.")
+                raise Skip(f"needs the admission plugin {plugin}, which does not act on this cluster; use --sandbox")
         if context.simulated:
             if scenario.file.exclusive:
                 barriers.wait_for_empty_cluster(context)
             for node in scenario.nodes.values():
                 if not node.group.later:
-                    context.add_node(node.alias)
+                    context.simulated.add(node)
             barriers.catch_up(context)
-        elif not context.node_set.simulated:
-            _take_real_nodes(context)
+        provide_for_steps(context)
     except Failure as failure:
         raise NoVerdictError(f"the set-up did not finish: {failure}") from None
+
+
+def provide_for_steps(context: ScenarioContext) -> None:
+    """The part of the set-up that depends on the steps. It can be repeated when steps have been added."""
+    created = context.scenario.created
+    context.renderer.suffixed |= {
+        (each["kind"], name_of(each)) for each in created if not context.client.kind_of(each).namespaced
+    }
+    context.open_namespaces()
+    if context.run.among_tenants:
+        _copy_storage_classes(context)
+    if context.node_set.origin is Origin.REAL and not context.tenant_watches:
+        _take_real_nodes(context)
 
 
 def _give_pods_lowest_priority(context: ScenarioContext) -> None:
@@ -69,6 +77,8 @@ def _copy_storage_classes(context: ScenarioContext) -> None:
     if default := borrowed.get(None):
         context.renderer.default_storage_class = name_of(default)
     for name, original in {name_of(each): each for each in borrowed.values()}.items():
+        if (kinds.STORAGE_CLASS.name, name) in context.renderer.suffixed:
+            continue
         try:
             context.create(kinds.STORAGE_CLASS, {"name": f"{name}-{context.suffix}"}, **private_copy(original))
             context.renderer.suffixed.add((kinds.STORAGE_CLASS.name, name))
@@ -81,9 +91,10 @@ def _copy_storage_classes(context: ScenarioContext) -> None:
 def _take_real_nodes(context: ScenarioContext) -> None:
     matcher = NodeMatcher(context.scenario)
     contended = bool(matcher.devices) or uses_host_ports(context.scenario)
-    for name in sorted(context.node_set.names.values()) if contended else []:
-        _lock(context, name)
-    context.real_nodes = []
+    if contended:
+        for name in sorted(context.node_set.names.values()):
+            _lock(context, name)
+    current = []
     # Time has passed since the choice, and much of it if a lock was held.
     for alias, name in context.node_set.names.items():
         node, declared = context.client.find(kinds.NODE, name), context.scenario.nodes[alias]
@@ -91,12 +102,13 @@ def _take_real_nodes(context: ScenarioContext) -> None:
             raise StaleChoice(f"the node {name} has left the cluster")
         objection = matcher.objection(declared, node)
         if contended and not objection:
-            watch = TenantWatch(context.client, matcher, declared, node, list(context.namespaces.values()))
+            watch = TenantWatch(context.client, matcher, declared, node, context.namespace)
             context.tenant_watches.append(watch)
             objection = watch.shortage()
         if objection:
             raise StaleChoice(f"the node {name} is now {objection}")
-        context.real_nodes.append(slim(node))
+        current.append(slim(node))
+    context.real.nodes = current
 
 
 def _lock(context: ScenarioContext, node_name: str) -> None:

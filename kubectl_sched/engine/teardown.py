@@ -71,7 +71,9 @@ def _actions(context: ScenarioContext, keep: bool, foreign_pods: list[str]) -> I
     if locks and not keep:
         yield partial(_await_pods_gone, context)
     yield from (partial(_unlock, context, name) for name in locks)
-    for obj in reversed(context.attempted if not keep else []):
+    if keep:
+        return
+    for obj in reversed(context.attempted):
         if not namespace_of(obj) and obj["kind"] not in ("Namespace", "Node") and name_of(obj) not in locks:
             yield partial(client.delete, obj)
 
@@ -86,9 +88,7 @@ def _workload_removals(context: ScenarioContext) -> Iterator[Callable[[], object
         if any(each["kind"] == "Deployment" for each in made):
             yield partial(client.delete_all, kinds.REPLICA_SET, namespace)
         if context.scenario.has_nodes and made:
-            yield partial(
-                client.delete_all, kinds.POD, namespace, force=context.node_set.simulated and not context.provisioned
-            )
+            yield partial(client.delete_all, kinds.POD, namespace, force=context.hosts is context.simulated)
         if held := [kind for kind in finalizers.kinds_with_finalizers(made) if kind.namespaced]:
             yield partial(finalizers.release_all_in, client, namespace, held)
 

@@ -8,7 +8,7 @@ from functools import cache
 
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.node_matcher import NodeMatcher
-from kubectl_sched.nodes.node_set import NodeSet
+from kubectl_sched.nodes.node_set import NodeSet, Origin
 from kubectl_sched.rules.objects import HOSTNAME, ZONE, Json, labels_of, name_of
 from kubectl_sched.rules.subset import assign
 from kubectl_sched.scenario.format.file import DeclaredNode, Scenario
@@ -51,14 +51,14 @@ class NodeChooser:
                 chosen = [node for node in self._inventory if name_of(node) in names]
                 hostnames = {name_of(node): labels_of(node).get(HOSTNAME, name_of(node)) for node in chosen}
                 aliases = dict(zip(self._scenario.nodes, names, strict=True))
-                return NodeSet(aliases, zones, simulated=False, among_tenants=True, hostnames=hostnames, real=chosen)
+                return NodeSet(aliases, zones, Origin.REAL, hostnames=hostnames, real=chosen)
         wanted = counted(len(declared), "distinct matching node")
         if not self._scenario.zones:
-            raise NoMatchError(f"it needs {wanted}, and its groups match the same few")
+            raise NoMatchError(f"needs {wanted}, but the same few nodes match all of its groups")
         zones_seen = [zone for zone in self._real_zones() if any(self._candidates(node, zone) for node in declared)]
         raise NoMatchError(
-            f"it needs {wanted} over {counted(len(self._scenario.zones), 'zone')}; "
-            f"those that match are in {some(zones_seen) or 'no zone'}"
+            f"needs {wanted} over {counted(len(self._scenario.zones), 'zone')}; "
+            f"the nodes that match are in {some(zones_seen) or 'no zone'}"
         )
 
     def _real_zones(self) -> list[str]:
@@ -106,4 +106,4 @@ class NodeChooser:
         reasons = Counter(self._objections[declared.group_name].values())
         seen = [f"{count} {reason or 'matching'}" for reason, count in reasons.most_common()]
         cluster = f"of the cluster's {len(self._inventory)}: {some(seen, 6)}" if seen else "the cluster has none"
-        return f"it needs {counted(declared.group.count, 'node')} for the group '{declared.group_name}'; {cluster}"
+        return f"needs {counted(declared.group.count, 'node')} for the group '{declared.group_name}'; {cluster}"

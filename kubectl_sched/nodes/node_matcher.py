@@ -25,11 +25,8 @@ class NodeMatcher:
         self._specs = pod_specs(scenario)
         requests = [pods.requests_of(spec) for spec in self._specs]
         self.devices = {resource for each in requests for resource in each if pods.is_device(resource)}
-        self._exhausted = {
-            cause.removeprefix(INSUFFICIENT)
-            for step in scenario.file.steps
-            for cause in (step.expect.because if step.expect else [])
-        }
+        causes = [cause for expect in scenario.expectations for cause in expect.because]
+        self._exhausted = {cause.removeprefix(INSUFFICIENT) for cause in causes}
         self._ports = [port for spec in self._specs for port in pods.host_ports(spec)]
         self._room = {
             resource: max(
@@ -44,9 +41,7 @@ class NodeMatcher:
         self._room["pods"] = Fraction(min(_MOST_SLOTS, math.ceil(largest / max(1, len(scenario.nodes)))))
         self._requirements = [each for spec in self._specs for each in selectors.hard_requirements(spec)]
         self._topology_keys = {key for spec in self._specs for key in _hard_topology_keys(spec)}
-        self._topology_keys |= {
-            spread.by for step in scenario.file.steps if step.expect for spread in step.expect.spread
-        }
+        self._topology_keys |= {spread.by for expect in scenario.expectations for spread in expect.spread}
 
     def objection(self, declared: DeclaredNode, node: Json) -> str:
         """Why the node cannot stand in, as words that follow '3 nodes'; empty if it can."""

@@ -2,15 +2,14 @@
 
 from collections.abc import Callable
 
-import tenacity
-
 from kubectl_sched.errors import NoVerdictError
-from kubectl_sched.kube.client import STRATEGIC, ApiError, Client
+from kubectl_sched.kube.client import STRATEGIC, Client
 from kubectl_sched.kube.informer import Informer
 from kubectl_sched.nodes import marks
+from kubectl_sched.nodes.source import OwnNodes
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.kinds import Kind
-from kubectl_sched.rules.objects import Json, branch, dig, labels_of, name_of
+from kubectl_sched.rules.objects import Json, dig, labels_of, name_of
 
 NODE_POOL = Kind("karpenter.sh/v1", "NodePool", "nodepools", False)
 NODE_CLAIM = Kind("karpenter.sh/v1", "NodeClaim", "nodeclaims", False)
@@ -28,11 +27,12 @@ def has_machine(node: Json) -> bool:
     return not str(dig(node, "spec", "providerID")).startswith("kwok://")
 
 
-class ProvisionedNodes:
-    """It watches them. Their kubelet is the cluster's, and Karpenter alone adds and removes them."""
+class ProvisionedNodes(OwnNodes):
+    """They are only watched. Their kubelet is the cluster's, and Karpenter alone adds and removes them."""
 
     def __init__(self, client: Client, suffix: str, on_change: Callable[[], None]) -> None:
-        self._client, self._suffix, self._on_change = client, suffix, on_change
+        super().__init__(client)
+        self._suffix, self._on_change = suffix, on_change
         self._selector = f"{marks.POOL}={suffix}"
         self._present: dict[str, Json] = {}
         self.ever: dict[str, Json] = {}  # by name, as last seen
@@ -53,6 +53,9 @@ class ProvisionedNodes:
     def present(self) -> list[Json]:
         return sorted(self._present.copy().values(), key=name_of)
 
+    def names_ever(self) -> set[str]:
+        return set(self.ever)
+
     def names_in(self, pools: list[str]) -> list[str]:
         wanted = {f"{pool}-{self._suffix}" for pool in pools}
         return [name_of(node) for node in self.present() if labels_of(node).get(POOL_NAME) in wanted]
@@ -62,18 +65,6 @@ class ProvisionedNodes:
             raise NoVerdictError(f"the node {name} is a real one, which no step may change")
         subresource = "status" if "status" in patch else ""
         self._client.patch(node, patch, subresource=subresource, content_type=STRATEGIC, dry_run=dry_run)
-
-    @tenacity.retry(
-        retry=tenacity.retry_if_exception(lambda error: isinstance(error, ApiError) and error.status == 409),
-        stop=tenacity.stop_after_attempt(20),
-        reraise=True,
-    )
-    def edit(self, name: str, change: Callable[[Json], Json], *, dry_run: bool = False) -> None:
-        """For taints, which the controllers also rewrite as a whole list."""
-        node = self._client.find(kinds.NODE, name) or self.ever[name]
-        patch = change(node)
-        branch(patch, "metadata")["resourceVersion"] = node["metadata"]["resourceVersion"]
-        self.patch(name, patch, dry_run=dry_run)
 
     def close(self) -> None:
         self._informer.close()

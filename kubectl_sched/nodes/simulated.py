@@ -4,12 +4,11 @@ import threading
 from collections.abc import Callable
 from datetime import UTC, datetime
 
-import tenacity
-
-from kubectl_sched.kube.client import STRATEGIC, ApiError, Client
+from kubectl_sched.kube.client import STRATEGIC, Client
 from kubectl_sched.kube.informer import Informer
 from kubectl_sched.nodes import marks
-from kubectl_sched.nodes.node_set import NodeSet
+from kubectl_sched.nodes.node_set import NodeSet, Origin
+from kubectl_sched.nodes.source import OwnNodes
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import ARCH, OS, Json, condition, labels_of, merge_patch, name_of, uid_of
 from kubectl_sched.rules.pods import Amounts, allocatable, requests_of, total
@@ -55,11 +54,14 @@ def has_kubelet(node: Json | None) -> bool:
     return node is not None and condition(node, "Ready").get("status") != "Unknown"
 
 
-class SimulatedNodes:
+class SimulatedNodes(OwnNodes):
     """One scenario's nodes."""
 
+    are_simulated = True
+
     def __init__(self, client: Client, node_set: NodeSet, metadata: Json, on_change: Callable[[], None]) -> None:
-        self._client, self._node_set, self._metadata = client, node_set, metadata
+        super().__init__(client)
+        self._node_set, self._metadata = node_set, metadata
         self._on_change = on_change
         self._scenario_id = metadata["labels"][marks.SCENARIO]
         self._seen: dict[str, Json] = {}
@@ -82,22 +84,28 @@ class SimulatedNodes:
     def present(self) -> list[Json]:
         return list(filter(None, map(self.get, list(self._written))))
 
-    def add(self, declared: DeclaredNode, *, turns_unready: bool) -> None:
+    def names_ever(self) -> set[str]:
+        return set(self._node_set.names.values())
+
+    def label_key(self, key: str) -> str:
+        return self._node_set.key(key)
+
+    def has_kubelet(self, name: str) -> bool:
+        return has_kubelet(self.get(name))
+
+    def add(self, declared: DeclaredNode) -> None:
         node_set, group = self._node_set, declared.group
         labels = {
             node_set.key(key): value for key, value in substitute(declared.labels, node_set.placeholders()).items()
         }
-        if not node_set.is_virtual:
+        if node_set.origin is Origin.SANDBOX:
             # A kubelet sets these itself. Only a declared value is left for the node controller to copy.
             labels |= {f"beta.{key}": labels[key] for key in (OS, ARCH) if key not in group.labels}
         else:
             labels[node_set.key(marks.GUARD)] = self._metadata["labels"][marks.RUN]
-        taints = declared.taints + ([self.taint] if node_set.among_tenants else [])
+        taints = [*declared.taints, self.taint] if node_set.origin is Origin.VIRTUAL else declared.taints
         resources = group.capacity | ({} if group.device_plugin else group.devices)
         node = node_object(node_set.names[declared.alias], labels, taints, resources)
-        if turns_unready:
-            # A cloud controller deletes an unready node whose instance it cannot find, unless the ID is foreign to it.
-            node["spec"]["providerID"] = f"kwok://{name_of(node)}"
         with self._writing:
             self._written[name_of(node)] = self._client.create(merge_patch(node, {"metadata": self._metadata})).body
 
@@ -110,7 +118,6 @@ class SimulatedNodes:
             self._client.delete(self._written.pop(name))
 
     def patch(self, name: str, patch: Json, *, dry_run: bool = False) -> None:
-        """A status patch merges conditions by type, so that those set by others stay."""
         with self._writing:
             if node := self._written.get(name):
                 subresource = "status" if "status" in patch else ""
@@ -118,17 +125,6 @@ class SimulatedNodes:
                     node, patch, subresource=subresource, content_type=STRATEGIC, dry_run=dry_run
                 )
                 self._written[name] = node if dry_run else reply.body
-
-    @tenacity.retry(
-        retry=tenacity.retry_if_exception(lambda error: isinstance(error, ApiError) and error.status == 409),
-        stop=tenacity.stop_after_attempt(20),
-        reraise=True,
-    )
-    def edit(self, name: str, change: Callable[[Json], Json], *, dry_run: bool = False) -> None:
-        """For taints, which the node controller also rewrites as a whole list."""
-        node = self._client.find(kinds.NODE, name) or self._written[name]
-        unchanged_since = {"metadata": {"resourceVersion": node["metadata"]["resourceVersion"]}}
-        self.patch(name, _with(change(node), unchanged_since), dry_run=dry_run)
 
     def make_room_for_foreign_pods(self) -> bool:
         """Grows each node by what others' tolerate-everything pods take, so that the declared room stays free.
@@ -159,10 +155,6 @@ class SimulatedNodes:
 
     def close(self) -> None:
         self._informer.close()
-
-
-def _with(patch: Json, extra: Json) -> Json:
-    return patch | {"metadata": patch.get("metadata", {}) | extra["metadata"]}
 
 
 def _version(node: Json) -> int:

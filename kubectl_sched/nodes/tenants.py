@@ -22,10 +22,10 @@ class TenantWatch:
     """A watch, because a tenant can take a device and free it again between two looks."""
 
     def __init__(
-        self, client: Client, matcher: NodeMatcher, declared: DeclaredNode, node: Json, own_namespaces: list[str]
+        self, client: Client, matcher: NodeMatcher, declared: DeclaredNode, node: Json, own_namespace: str
     ) -> None:
         self._client, self._matcher, self._declared, self._node = client, matcher, declared, node
-        self._own_namespaces = own_namespaces
+        self._own_namespace = own_namespace  # with which the names of the scenario's other namespaces begin
         self._pods: dict[str, Json] = {}
         self._has_listed = False
         self.clash = ""  # the first change after which the node no longer suited the scenario
@@ -37,7 +37,7 @@ class TenantWatch:
 
     def _is_tenant(self, pod: Json) -> bool:
         """Under the node's lock, another scenario's pod holds a device only if it was kept or is stuck."""
-        is_own = namespace_of(pod) in self._own_namespaces
+        is_own = namespace_of(pod).startswith(self._own_namespace)
         return not is_own and (marks.RUN not in labels_of(pod) or _is_contending(pod))
 
     def _notice(self, pod: Json, gone: bool) -> None:

@@ -55,6 +55,7 @@ def are_alike(pods: Iterable[Json], others: Iterable[Json]) -> bool:
 class PodHistory:
     def __init__(self) -> None:
         self._entries: dict[str, Entry] = {}
+        self.removed_by_us: set[str] = set()  # the UIDs of pods that this process evicted or deleted
         self._milestones: set[tuple[str, str]] = set()
 
     def record(self, pod: Json, gone: bool) -> bool:

@@ -1,17 +1,17 @@
 """--drain: blocked, drained, or drained with replacements stranded?"""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator
-from concurrent.futures import ThreadPoolExecutor
+from functools import partial
 
 from kubectl_sched.diagnosis import explain_drain
 from kubectl_sched.diagnosis.explain_workload import indented
 from kubectl_sched.errors import InputError
-from kubectl_sched.observe.eviction import request_eviction
+from kubectl_sched.observe.eviction import Drain
 from kubectl_sched.rehearsal import side_effects
 from kubectl_sched.rehearsal.aftermath import Aftermath
 from kubectl_sched.rehearsal.copy.cluster_copy import ClusterCopy
-from kubectl_sched.rehearsal.copy.settle import pass_scheduler, wait_until_settled
+from kubectl_sched.rehearsal.copy.settle import pass_scheduler, require_settled, wait_until_settled
 from kubectl_sched.results import Result
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import (
@@ -29,7 +29,7 @@ from kubectl_sched.text import counted, shorten, suggest
 
 TOPIC = "drain"
 _MOST_TOLD = 10
-_THREADS = 16
+_WORKLOADS_AT_ONCE = 16  # an eviction that meets its budget being updated waits half a second
 
 
 def nodes_named(targets: list[str], nodes: list[Json]) -> list[str]:
@@ -59,10 +59,19 @@ def rehearse_drains(copy: ClusterCopy, nodes: list[str], dump: ClusterView) -> I
     pass_scheduler(copy, nodes[-1])
     wait_until_settled(copy)
     for name in nodes:
-        yield _Drain(copy, name, dump).run()
+        yield _NodeDrain(copy, name, dump).run()
 
 
-class _Drain:
+def _outages(drain: Drain) -> Iterator[str]:
+    for before, evicted in drain.rounds:
+        serving = Counter(owner_key(pod) for pod in before if is_healthy(pod))
+        for pod in filter(is_healthy, evicted):
+            serving[owner_key(pod)] -= 1
+            if controller_of(pod).get("kind") not in (None, "Job") and not serving[owner_key(pod)]:
+                yield f"the last Ready replica of {title_of(owner_key(pod))} is evicted, so it is down for a while"
+
+
+class _NodeDrain:
     def __init__(self, copy: ClusterCopy, node: str, dump: ClusterView) -> None:
         self._copy, self._node, self._dump = copy, node, dump
         self._aftermath = Aftermath(copy)
@@ -70,53 +79,26 @@ class _Drain:
             (pod for pod in self._aftermath.before if node_of(pod) == node and explain_drain.is_drained_off(pod)),
             key=name_of,
         )
-        self._refusals: dict[str, str] = {}
-        self._evicted: list[Json] = []
-        self._warnings: list[str] = []
 
     def run(self) -> Result:
-        remaining = self._pods
-        while remaining and len(left := self._evict(remaining)) < len(remaining):
-            remaining = left
+        drain = Drain(self._copy, self._pods, workloads_at_once=_WORKLOADS_AT_ONCE)
+        with self._copy.waiting():
+            drain.run(partial(require_settled, self._copy))
+        if drain.evicted and not drain.refused:
             wait_until_settled(self._copy)
-        return self._result(remaining)
+        return self._result(drain)
 
-    def _evict(self, pods: list[Json]) -> list[Json]:
-        """One round, as kubectl makes it. Returns the pods that were refused."""
-        serving = Counter(owner_key(pod) for pod in self._copy.pod_history.pods() if is_healthy(pod))
-        families = defaultdict(list)
-        for pod in pods:
-            families[owner_key(pod)].append(pod)
-        # An eviction that meets its budget being updated waits half a second, so workloads go side by side.
-        with ThreadPoolExecutor(_THREADS) as pool:
-            list(pool.map(self._ask_in_turn, families.values()))
-        for pod in (pod for pod in pods if uid_of(pod) not in self._refusals):
-            self._copy.await_departure(pod)
-            self._evicted.append(pod)
-            serving[owner_key(pod)] -= is_healthy(pod)
-            if is_healthy(pod) and controller_of(pod).get("kind") not in (None, "Job") and not serving[owner_key(pod)]:
-                self._warnings.append(
-                    f"the last Ready replica of {title_of(owner_key(pod))} is evicted, so it is down for a while"
-                )
-        return [pod for pod in pods if uid_of(pod) in self._refusals]
-
-    def _ask_in_turn(self, pods: list[Json]) -> None:
-        for pod in pods:
-            self._refusals.pop(uid_of(pod), None)
-            if refusal := request_eviction(self._copy.client, pod).refusal:
-                self._refusals[uid_of(pod)] = refusal.message
-
-    def _result(self, blocked: list[Json]) -> Result:
-        aftermath = self._aftermath
-        owners = list(dict.fromkeys(owner_key(pod) for pod in self._evicted if controller_of(pod)))
+    def _result(self, drain: Drain) -> Result:
+        aftermath, evicted = self._aftermath, drain.evicted
+        blocked, outages = [each.pod for each in drain.refused], list(_outages(drain))
+        owners = list(dict.fromkeys(owner_key(pod) for pod in evicted if controller_of(pod)))
         stranded: dict[Key, int] = {key: short for key in owners if (short := aftermath.shortfall(key))}
         lingering = explain_drain.never_leaving(self._node, self._dump)
         lines = lingering[:_MOST_TOLD]
         if blocked:
             summary = f"blocked: {len(blocked)} of {counted(len(self._pods), 'pod')} cannot be evicted"
             lines += [
-                f"The Eviction API says: {said}"
-                for said in dict.fromkeys(self._refusals[uid_of(pod)] for pod in blocked)
+                f"The Eviction API says: {said}" for said in dict.fromkeys(str(each.refusal) for each in drain.refused)
             ]
             lines += explain_drain.about_refusals(blocked, aftermath.view) or [
                 "This diagnosis cannot explain the refusal."
@@ -126,17 +108,18 @@ class _Drain:
         elif stranded:
             summary = f"drained, but {counted(sum(stranded.values()), 'replacement')} stranded"
         else:
-            summary = f"drained: {counted(len(self._evicted), 'pod')} evicted"
+            summary = f"drained: {counted(len(evicted), 'pod')} evicted"
         for key, count in stranded.items():
             lines += [f"{title_of(key)} has {counted(count, 'pod')} stranded:", *indented(aftermath.why(key))]
         budgets = self._copy.objects(kinds.BUDGET)
-        allowing = {uid_of(each): each for pod in self._evicted for each in explain_drain.budgets_of(pod, budgets)}
+        allowing = {uid_of(each): each for pod in evicted for each in explain_drain.budgets_of(pod, budgets)}
         lines += [f"Evicted under {explain_drain.budget_text(budget)}" for budget in allowing.values()]
-        lines += side_effects.idle_budgets(budgets, self._evicted, aftermath.before) if self._warnings else []
+        if outages:
+            lines += side_effects.idle_budgets(budgets, evicted, aftermath.before)
         replacements = [pod for key in owners for pod in aftermath.active_pods(key)]
         dumped = explain_drain.evictable_on(self._node, self._dump)
         warnings = [
-            *self._warnings,
+            *outages,
             *aftermath.preemptions(replacements),
             *side_effects.side_effects_on(self._copy, list(filter(node_of, replacements)), []),
             *side_effects.returns_to(self._node, replacements, self._pods),

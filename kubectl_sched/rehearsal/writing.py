@@ -46,7 +46,8 @@ def unserved(client: Client, preferred: dict[str, str], obj: Json) -> str:
     if serves(api_version):
         return ""
     instead = next(filter(serves, preferred.values()), "")
-    return f"this version of Kubernetes does not serve {name} in {api_version}" + f"; use {instead}" * bool(instead)
+    lack = f"this version of Kubernetes does not serve {name} in {api_version}"
+    return f"{lack}; use {instead}" if instead else lack
 
 
 def write(copy: ClusterCopy, written: Json, least_replicas: int) -> None:
@@ -103,7 +104,7 @@ def _await_sight(copy: ClusterCopy, obj: Json, is_awaited: Callable[[int], bool]
     def look() -> None:
         seen = copy.pod_history.pods() if kind == kinds.POD else copy.objects(kind)
         if not is_awaited(next((_version_of(each) for each in seen if uid_of(each) == uid_of(obj)), 0)):
-            raise NotYet(f"the change to {title_of(key_of(obj))} to be seen", "nothing")
+            raise NotYet(f"the change to {title_of(key_of(obj))} to be seen", "the watch had not brought the change")
 
     if kind in (kinds.POD, *WATCHED):
         copy.wait_until(look)
@@ -127,6 +128,6 @@ def await_policies(copy: ClusterCopy) -> None:
     def look() -> None:
         with contextlib.suppress(ApiError):
             copy.client.create(skeleton(kinds.SERVICE_ACCOUNT, name, OWN_NAMESPACE), dry_run=True)
-            raise NotYet("admission to apply the new policies", "it does not")
+            raise NotYet("admission to apply the new policies", "admission still ignored the new policies")
 
     copy.wait_until(look)

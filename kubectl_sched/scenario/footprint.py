@@ -11,7 +11,6 @@ from kubectl_sched.scenario.format.file import Scenario
 from kubectl_sched.text import counted
 
 MOST_PODS = 1000  # for one scenario, outside a sandbox
-_JOB_BACKOFF_SECONDS = 10.0
 
 
 @dataclass(frozen=True)
@@ -52,26 +51,23 @@ def excess_of(scenario: Scenario) -> str:
         return ""
     sizes = [
         (_pods_at_once(manifest, scenario), reference_to(manifest), index)
-        for index, step in enumerate(scenario.file.steps)
+        for index, step in enumerate(scenario.steps)
         for manifest in step.manifests
         if not step.rejected and any(pod_templates(manifest))
     ]
     _, largest, index = max(sizes)
     return (
-        f"it asks for {pods:,} pods, and the limit on a cluster is {MOST_PODS:,}; "
+        f"asks for {pods:,} pods, and the limit on a cluster is {MOST_PODS:,}; "
         f"the largest workload is {largest}, at {scenario.place_of(index)}"
     )
 
 
 def likely_seconds(scenario: Scenario) -> float:
     seconds = 0.02 * len(scenario.nodes) + 5.0 * bool(scenario.file.requires.admission)
-    for step in scenario.file.steps:
+    for step in scenario.steps:
         sizes = [dig(each, "spec", "replicas") for each in step.manifests]
         seconds += 0.1 + 0.02 * sum(size for size in sizes if isinstance(size, int))
-        if expect := step.expect:
-            seconds += (expect.not_before or 0) + (expect.lasting or 0) + expect.states("unchanged")
-        if step.pod and step.pod.fail:
-            seconds += _JOB_BACKOFF_SECONDS
+        seconds += step.effects.seconds
     return seconds
 
 

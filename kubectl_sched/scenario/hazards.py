@@ -16,13 +16,15 @@ _HOST_NAMESPACES = {"hostNetwork": "network", "hostPID": "processes", "hostIPC":
 def warnings_of(scenario: Scenario) -> list[str]:
     """For lint, which does not know where the scenario will run."""
     excess = excess_of(scenario)
-    return hazards_of(scenario) + ([f"{scenario.path} runs only with --sandbox: {excess}"] if excess else [])
+    return hazards_of(scenario) + (
+        [f"{scenario.path} runs only with --sandbox, because the scenario {excess}"] if excess else []
+    )
 
 
 def hazards_of(scenario: Scenario) -> list[str]:
     """A line for each object that reaches into its node, with the file and line of its step."""
     places: dict[str, str] = {}
-    for index, step in enumerate(scenario.file.steps):
+    for index, step in enumerate(scenario.steps):
         if step.rejected:
             continue
         for manifest in step.manifests:

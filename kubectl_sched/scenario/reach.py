@@ -21,9 +21,9 @@ def reach_of_objects(scenario: Scenario) -> Iterator[str]:
         if kind in confined:
             continue
         if kinds.built_in(manifest["apiVersion"], kind) is None:
-            yield f"it creates a {kind}, whose effects are not known to stay within the scenario"
+            yield f"creates a {kind}, whose effects are not known to stay within the scenario"
         if manifest.get("globalDefault") or any("is-default-class" in key for key in annotations_of(manifest)):
-            yield f"it creates a default {kind}"
+            yield f"creates a default {kind}"
         if kind in _REACH_OF_KIND:
             yield from _REACH_OF_KIND[kind](manifest, scenario)
         for claim in claims_in(manifest):
@@ -35,11 +35,11 @@ def reach_of_pod(spec: Json) -> Iterator[str]:
         named = as_list(term.get("namespaces") or [])
         foreign = [name for name in named if not _is_own_namespace(name)]
         if foreign or term.get("namespaceSelector") is not None:
-            yield "its pod affinity reaches other namespaces"
+            yield "has pod affinity that reaches other namespaces"
     if any(each.get("nodeAffinityPolicy") == "Ignore" for each in entries(spec, "topologySpreadConstraints")):
-        yield "its spread counts nodes that are not its own"
+        yield "has a spread constraint that counts nodes that are not its own"
     if str(spec.get("priorityClassName") or "").startswith("system-"):
-        yield "its pods use a system priority class"
+        yield "uses a system priority class"
 
 
 def _is_own_namespace(name: object) -> bool:
@@ -49,50 +49,50 @@ def _is_own_namespace(name: object) -> bool:
 def _of_service(service: Json, scenario: Scenario) -> Iterator[str]:
     spec = mapping(service, "spec")
     if spec.get("type") in ("LoadBalancer", "NodePort") or spec.get("externalIPs"):
-        yield "it creates a Service that is reachable from outside"
+        yield "creates a Service that is reachable from outside"
     if any(key.startswith("external-dns.") for key in annotations_of(service)):
-        yield "its Service asks ExternalDNS for a name, which may be someone else's"
+        yield "has a Service that asks ExternalDNS for a name, which may be someone else's"
 
 
 def _of_storage_class(storage_class: Json, scenario: Scenario) -> Iterator[str]:
     if not _INERT_PROVISIONER.fullmatch(str(storage_class.get("provisioner"))):
-        yield f"the provisioner {storage_class.get('provisioner')} may be installed and would make real volumes"
+        yield f"names the provisioner {storage_class.get('provisioner')}, which could make real volumes"
 
 
 def _of_volume(volume: Json, scenario: Scenario) -> Iterator[str]:
     spec = mapping(volume, "spec")
     if not _is_own_namespace(dig(spec, "claimRef", "namespace")):
-        yield "its volume is reserved for another namespace"
+        yield "reserves a PersistentVolume for another namespace"
     if not scenario.creates("StorageClass", spec.get("storageClassName")) or LEGACY_CLASS in annotations_of(volume):
-        yield "its storage does not use a StorageClass of its own"
+        yield "has storage outside a StorageClass of its own"
     if (policy := spec.get("persistentVolumeReclaimPolicy") or "Retain") != "Retain":
-        yield f"its PersistentVolume has the reclaim policy {policy}, which would erase the disk that it names"
+        yield f"gives a PersistentVolume the reclaim policy {policy}, which would erase the disk that it names"
 
 
 def _of_claim(claim: Json, scenario: Scenario) -> Iterator[str]:
     spec = mapping(claim, "spec")
     if spec.get("volumeName") and not scenario.creates("PersistentVolume", spec["volumeName"]):
-        yield f"its claim asks for the PersistentVolume {spec['volumeName']}, which the scenario does not create"
+        yield f"has a claim for the PersistentVolume {spec['volumeName']}, which the scenario does not create"
     if LEGACY_CLASS in annotations_of(claim):
-        yield f"its claim has the annotation {LEGACY_CLASS}, which overrides storageClassName"
+        yield f"has a claim with the annotation {LEGACY_CLASS}, which overrides storageClassName"
     if not _is_own_namespace(dig(spec, "dataSourceRef", "namespace")):
-        yield "its claim copies data from another namespace"
+        yield "has a claim that copies data from another namespace"
     # On real nodes the engine gives such a claim a private copy of the cluster's class.
     if not scenario.creates("StorageClass", spec.get("storageClassName")) and not scenario.file.requires.kubelet:
-        yield "its storage does not use a StorageClass of its own"
+        yield "has storage outside a StorageClass of its own"
 
 
 def _of_device_class(device_class: Json, scenario: Scenario) -> Iterator[str]:
     if dig(device_class, "spec", "extendedResourceName"):
-        yield "its DeviceClass takes over an extended resource"
+        yield "has a DeviceClass that takes over an extended resource"
 
 
 def _of_resource_slice(resource_slice: Json, scenario: Scenario) -> Iterator[str]:
     spec = mapping(resource_slice, "spec")
     if not str(spec.get("nodeName")).startswith("${node."):
-        yield "it publishes devices beyond its own nodes"
+        yield "publishes devices beyond its own nodes"
     if scenario.file.requires.kubelet:
-        yield "it publishes devices on a real node, where anyone's claim could be given them"
+        yield "publishes devices on a real node, where anyone's claim could be given them"
 
 
 _REACH_OF_KIND = {

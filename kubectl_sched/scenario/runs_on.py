@@ -3,11 +3,10 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from kubectl_sched.rules.objects import Json, condition, entries, mapping, pod_templates
+from kubectl_sched.rules.objects import Json, entries, mapping, pod_templates
 from kubectl_sched.rules.pods import host_ports
 from kubectl_sched.scenario.footprint import excess_of
 from kubectl_sched.scenario.format.file import Scenario
-from kubectl_sched.scenario.format.step import NodeStep
 from kubectl_sched.scenario.reach import reach_of_objects, reach_of_pod
 
 _MOST_UNREADY = 3
@@ -16,7 +15,7 @@ _STORAGE_AND_DEVICES = ("PersistentVolume", "StorageClass", "ResourceSlice")
 
 @dataclass(frozen=True)
 class RunsOn:
-    """Each field is the reason why, or empty."""
+    """Each field is the reason why, as a phrase that follows "the scenario", or is empty."""
 
     sandbox: str
     simulation: str
@@ -52,25 +51,18 @@ def is_privileged(scenario: Scenario) -> bool:
     )
 
 
-def nodes_made_unready(scenario: Scenario) -> list[str]:
-    changes = [step.node for step in scenario.file.steps if step.node]
-    return scenario.aliases([name for change in changes if _makes_unready(change) for name in change.name])
-
-
-def _makes_unready(change: NodeStep) -> bool:
-    patched = condition({"status": change.status}, "Ready").get("status")
-    return any(status not in (None, "True") for status in (change.ready, change.conditions.get("Ready"), patched))
+def nodes_made_unready(scenario: Scenario) -> set[str]:
+    return {alias for step in scenario.steps for alias in step.effects.unready_nodes}
 
 
 def _sandbox_reasons(scenario: Scenario) -> Iterator[str]:
     if scenario.file.exclusive:
-        yield "it must run alone"
+        yield "must run alone"
     if scenario.file.requires.sandbox:
-        yield "it says so under 'requires'"
+        yield "says so under 'requires'"
     if len(nodes_made_unready(scenario)) > _MOST_UNREADY:
-        yield f"it makes more than {_MOST_UNREADY} nodes unready, which can halt an autoscaler"
-    if any(step.deschedule for step in scenario.file.steps):
-        yield "it runs a descheduler over the whole cluster"
+        yield f"makes more than {_MOST_UNREADY} nodes unready, which can halt an autoscaler"
+    yield from (step.effects.sandbox for step in scenario.steps if step.effects.sandbox)
     if excess := excess_of(scenario):
         yield excess
     yield from reach_of_objects(scenario)
@@ -79,32 +71,23 @@ def _sandbox_reasons(scenario: Scenario) -> Iterator[str]:
 
 
 def _simulation_reasons(scenario: Scenario) -> Iterator[str]:
-    if scenario.file.requires.scoring:
-        yield "it depends on scoring"
+    requires = scenario.file.requires
+    if requires.scoring:
+        yield "depends on how the scheduler scores nodes"
     for group in scenario.file.nodes.values():
         if group.capacity:
-            yield "it declares capacity"
-        if group.device_plugin or group.later:
-            yield "it changes what a node advertises" if group.device_plugin else "it adds a node"
-    drains = set()
-    for step in scenario.file.steps:
-        if step.node:
-            yield "it changes a node"
-        if step.pod:
-            yield "it directs the kubelet"
-        if step.drain:
-            drains.add(step.drain.outcome)
-        if (expect := step.expect) and expect.pods and drains:
-            placement = expect.nodes or expect.placed or expect.spread or expect.node_match or expect.pending
-            if placement:
-                yield "it asserts placement after a drain"
-    on_paper = any(manifest["kind"] in _STORAGE_AND_DEVICES for manifest in scenario.created)
-    if on_paper and not scenario.file.requires.kubelet:
-        yield "its volumes or devices exist only on paper"
+            yield "asks for nodes of an exact size"
+        if group.device_plugin:
+            yield "changes what a node advertises"
+        if group.later:
+            yield "adds a node"
+    yield from (step.effects.simulation for step in scenario.steps if step.effects.simulation)
+    if not requires.kubelet and any(manifest["kind"] in _STORAGE_AND_DEVICES for manifest in scenario.created):
+        yield "creates PersistentVolumes, StorageClasses or ResourceSlices that no real node has"
     for spec in pod_specs(scenario):
-        if sets_priority(spec) and not scenario.file.requires.disposable_nodes:
-            yield "it sets a priority"
+        if sets_priority(spec) and not requires.disposable_nodes:
+            yield "sets a priority, with which its pods could preempt yours"
         if spec.get("nodeName"):
-            yield "it bypasses the scheduler"
+            yield "bypasses the scheduler with nodeName"
         if spec.get("runtimeClassName") and any(each["kind"] == "RuntimeClass" for each in scenario.created):
-            yield "its RuntimeClass exists only on paper"
+            yield "creates a RuntimeClass whose handler no real node has"

@@ -12,4 +12,4 @@ def test_in_a_plain_sandbox_every_add_on_scenario_skips_and_names_what_it_needs(
     assert ran.code == 3, ran.output
     assert ran.named("skipped") == {path.stem for path in paths}
     for path in paths:
-        assert f"it needs {needs[topic_of(path)]}" in ran.cases[path.stem].text
+        assert f"needs {needs[topic_of(path)]}" in ran.cases[path.stem].text

@@ -80,13 +80,13 @@ def red(cluster):
         ("never-created", ["deployment/wbe does not exist"]),
         ("empty-selection", ["no pod is app=wbe"]),
         ("no-scheduler", ["the scheduler 'nobody' seems absent", "after waiting 2s"]),
-        ("drain-not-blocked", ["it drained: 2 pods evicted"]),
-        ("drain-of-empty-node", ["it held none of the pods"]),
-        ("drain-is-blocked", ["it blocked", "disruption budget"]),
+        ("drain-not-blocked", ["the node drained, with 2 pods evicted"]),
+        ("drain-of-empty-node", ["the node held none of the scenario's pods"]),
+        ("drain-is-blocked", ["the drain was blocked", "disruption budget"]),
         ("stale-after-node-joins", ["stale-after-node-joins.yaml:7", "1 running"]),
         ("stale-after-room-is-made", ["stale-after-room-is-made.yaml:9", "1 running"]),
         ("eviction-is-only-late", ["eviction-is-only-late.yaml:7", "0 running"]),
-        ("not-rejected", ["it accepted"]),
+        ("not-rejected", ["the API server accepted pod/"]),
     ],
 )
 def test_a_false_claim_is_red_and_says_why(red, name, words):

@@ -6,12 +6,12 @@ from hypothesis import strategies as st
 
 from kubectl_sched.nodes.fence import fence, translate_object, translate_pod
 from kubectl_sched.nodes.marks import private_key, with_public_keys
-from kubectl_sched.nodes.node_set import NodeSet
+from kubectl_sched.nodes.node_set import NodeSet, Origin
 from kubectl_sched.rules.objects import HOSTNAME, ZONE
 from kubectl_sched.rules.selectors import PREFERRED, REQUIRED, accepts_node, required_terms
 
 NODES = [{"metadata": {"name": name, "labels": {"pool": pool}}} for name, pool in zip("abcd", "xyxy", strict=True)]
-VIRTUAL = NodeSet({}, {}, simulated=True, among_tenants=True)
+VIRTUAL = NodeSet({}, {}, Origin.VIRTUAL)
 
 
 def rules(key, values):
@@ -58,12 +58,12 @@ def zonal_pod(key):
 
 @pytest.mark.parametrize(("among_tenants", "key"), [(True, private_key(ZONE)), (False, ZONE)])
 def test_node_keys_are_private_only_among_tenants(among_tenants, key):
-    translate_pod(spec := zonal_pod(ZONE), NodeSet({}, {}, simulated=True, among_tenants=among_tenants))
+    translate_pod(spec := zonal_pod(ZONE), NodeSet({}, {}, Origin.VIRTUAL if among_tenants else Origin.SANDBOX))
     assert spec == zonal_pod(key)
 
 
 def test_a_hostname_follows_the_real_label():
-    fleet = NodeSet({}, {}, simulated=False, among_tenants=True, hostnames={"n.internal": "n"})
+    fleet = NodeSet({}, {}, Origin.REAL, hostnames={"n.internal": "n"})
     translate_pod(spec := {"nodeSelector": {HOSTNAME: "n.internal", "other": "n.internal"}}, fleet)
     assert spec == {"nodeSelector": {HOSTNAME: "n", "other": "n.internal"}}
 

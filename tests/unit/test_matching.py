@@ -96,7 +96,7 @@ def test_symbolic_zones_bind_to_distinct_real_ones(scenario):
     assert fleet.zones == {"a": "west", "b": "east"}
     assert [name[:4] for name in fleet.names.values()] == ["west", "east", "west"]
     assert match(wanted, nodes[::-1]) == fleet
-    with pytest.raises(NoMatchError, match="over 2 zones; those that match are in west"):
+    with pytest.raises(NoMatchError, match="over 2 zones; the nodes that match are in west"):
         match(wanted, nodes[1:])
 
 

@@ -8,7 +8,7 @@ from kubectl_sched.engine.render import Renderer
 from kubectl_sched.engine.rights import Right, needed_rights
 from kubectl_sched.errors import InputError
 from kubectl_sched.nodes import marks
-from kubectl_sched.nodes.node_set import NodeSet
+from kubectl_sched.nodes.node_set import NodeSet, Origin
 from kubectl_sched.settings import Settings
 
 POD = {"pod": "app"}
@@ -59,7 +59,7 @@ def test_rights_on_pools_come_only_with_leave_to_scale_up(tmp_path):
 
 
 def test_pods_are_fenced_by_label_since_karpenter_ignores_match_fields(tmp_path):
-    fleet, labels = NodeSet({}, {}, simulated=False, among_tenants=True), {marks.RUN: "run", marks.SCENARIO: "abc"}
+    fleet, labels = NodeSet({}, {}, Origin.REAL), {marks.RUN: "run", marks.SCENARIO: "abc"}
     renderer = Renderer(Settings(), fleet, labels, {"namespace": "own"}, "pause")
     renderer.provisions = True
     spec = renderer.render(load(tmp_path, {"apply": [BOUNDED, POD]}).created[1], namespaced=True)["spec"]

@@ -11,7 +11,7 @@ from kubectl_sched.engine.render import Renderer
 from kubectl_sched.errors import InputError
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.node_matcher import NodeMatcher
-from kubectl_sched.nodes.node_set import NodeSet
+from kubectl_sched.nodes.node_set import NodeSet, Origin
 from kubectl_sched.rules.objects import pod_templates
 from kubectl_sched.rules.selectors import REQUIRED
 from kubectl_sched.scenario.runs_on import is_privileged, runs_on
@@ -203,7 +203,7 @@ def assert_usable(scenario):
     demands = NodeMatcher(scenario)
     for node in scenario.nodes.values():
         assert isinstance(demands.objection(node, REAL_NODE) + demands.shortage(node, REAL_NODE, []), str)
-    fleet = NodeSet.to_simulate(scenario, "s", among_tenants=True)
+    fleet = NodeSet.to_simulate(scenario, Origin.VIRTUAL).with_suffix("s")
     labels, values = {marks.RUN: "r", marks.SCENARIO: "s"}, fleet.placeholders() | {"namespace": "ns"}
     for manifest in scenario.manifests:
         rendered = Renderer(Settings(), fleet, labels, values, "pause").render(manifest, namespaced=True)

@@ -16,7 +16,7 @@ if TYPE_CHECKING:
 class Support(BaseSupport):
     def check(self, run: RunContext, scenario: Scenario) -> None:
         if run.among_tenants:
-            raise Skip("it runs only with --sandbox: the nodes launched for it could be neither limited nor removed")
+            raise Skip("runs only with --sandbox: the nodes launched for it could be neither limited nor removed")
 
     def confine(self, context: "ScenarioContext", obj: Json) -> None:
         """Lifts the fence, which names only nodes that exist already."""

@@ -48,6 +48,6 @@ def require_add_ons(run: RunContext, scenario: Scenario) -> None:
         title = ADD_ONS[name].title
         if not (found := installation_of(run, name)):
             how = "; give its program with --sandbox --descheduler FILE" if name == "descheduler" else ""
-            raise Skip(f"it needs {title}, which is not installed here{how}")
+            raise Skip(f"needs {title}, which is not installed here{how}")
         if wanted and found["version"] and not in_range(found["version"], wanted):
-            raise Skip(f"it needs {title} {wanted}, and this is {found['version']}")
+            raise Skip(f"needs {title} {wanted}, and this is {found['version']}")

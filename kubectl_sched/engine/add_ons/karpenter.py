@@ -36,14 +36,14 @@ class Support(BaseSupport):
         if not scenario.provisions:
             return
         if not node_class.is_simulated and (reason := runs_on(scenario).simulation):
-            raise Skip(f"it needs simulated nodes, and {node_class} launches real ones: {reason}")
+            raise Skip(f"needs simulated nodes, and {node_class} launches real ones: {reason}")
         if node_class.is_simulated and scenario.file.requires.kubelet:
-            raise Skip(f"it needs real instances, and {node_class} launches simulated ones")
+            raise Skip(f"needs real instances, and {node_class} launches simulated ones")
         if len(scenario.pool_zones) > len(node_class.zones):
             wanted = counted(len(scenario.pool_zones), "zone")
-            raise Skip(f"it needs {wanted}, and {node_class} is known to reach {some(node_class.zones) or 'none'}")
+            raise Skip(f"needs {wanted}, and {node_class} is known to reach {some(node_class.zones) or 'none'}")
         if any(dig(pool, "spec", "replicas") is not None for pool in scenario.pools) and _lacks_static_pools(run):
-            raise Skip("it needs Karpenter's feature gate StaticCapacity, which is off here")
+            raise Skip("needs Karpenter's feature gate StaticCapacity, which is off here")
 
     def plan(self, run: RunContext, scenario: Scenario) -> Iterator[str]:
         node_class = node_class_of(run)
@@ -66,10 +66,6 @@ class Support(BaseSupport):
             yield NODE_POOL, "patch"
             yield NODE_CLAIM, "list delete"
             yield kinds.NODE, "watch"
-        for change in (step.node for step in scenario.file.steps if step.node and scenario.provisions):
-            yield kinds.NODE, "patch"
-            if change.devices or change.conditions or change.ready or change.status:
-                yield kinds.NODE._replace(plural="nodes/status"), "patch"
 
     def prepare(self, context: ScenarioContext) -> None:
         node_class = node_class_of(context.run)

@@ -27,7 +27,7 @@ class Support(BaseSupport):
     def check(self, run: RunContext, scenario: Scenario) -> None:
         for controller in _served_checks(scenario) if run.among_tenants else []:
             if controller.endswith("/multikueue"):
-                raise Skip("it runs only with --sandbox: MultiKueue would send its Jobs to other clusters")
+                raise Skip("runs only with --sandbox: MultiKueue would send its Jobs to other clusters")
             if not run.settings.allow_scale_up:
                 raise Skip(f"its admission check goes to {controller}, which may launch nodes; add --allow-scale-up")
 
@@ -37,7 +37,7 @@ class Support(BaseSupport):
 
     def rights(self, scenario: Scenario) -> Iterator[tuple[Kind, str]]:
         yield _WORKLOAD, "list deletecollection"
-        written = {each["kind"] for step in scenario.file.steps for each in step.manifests if _is_kueues(each)}
+        written = {each["kind"] for step in scenario.steps for each in step.manifests if _is_kueues(each)}
         for name in {_LOCAL_QUEUE.name} | written.intersection(ADD_ONS["kueue"].confined_kinds):
             yield Kind(_LOCAL_QUEUE.api_version, name, f"{name.lower()}s"), "create get patch delete"
 

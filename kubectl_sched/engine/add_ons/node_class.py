@@ -46,7 +46,7 @@ def node_class_of(run: RunContext) -> NodeClass:
                 return each
         raise NoVerdictError(f"--node-class {wanted} is not the KIND/NAME of a node class; the cluster has {listed}")
     if len(installed) != 1:
-        raise Skip(f"it needs one node class, and the cluster has {listed}. Name one with --node-class KIND/NAME.")
+        raise Skip(f"needs one node class, and the cluster has {listed}. Name one with --node-class KIND/NAME.")
     return installed[0]
 
 

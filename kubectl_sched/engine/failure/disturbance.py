@@ -24,7 +24,7 @@ _OF_A_NODE = {
 class DisturbanceCheck:
     def __init__(self, context: ScenarioContext) -> None:
         self._context = context
-        self._is_on_real_nodes = bool(context.real_nodes)
+        self._is_on_real_nodes = bool(context.real.nodes)
         self._preempts_itself = any(map(sets_priority, pod_specs(context.scenario)))
         self._asked_at = time.monotonic()
 
@@ -50,7 +50,7 @@ class DisturbanceCheck:
     def _of_real_nodes(self, *, only_if_gone: bool) -> Iterator[str]:
         context = self._context
         declared = {name: context.scenario.nodes[alias] for alias, name in context.node_set.names.items()}
-        for chosen in context.real_nodes:
+        for chosen in context.real.nodes:
             name = name_of(chosen)
             now = context.client.find(kinds.NODE, name)
             if now is None or uid_of(now) != uid_of(chosen):
@@ -68,7 +68,7 @@ class DisturbanceCheck:
 
     def _of_pods(self) -> Iterator[str]:
         for entry in self._context.pod_history.entries():
-            is_ours_to_explain = entry.left_at is None or uid_of(entry.pod) in self._context.removed_pods
+            is_ours_to_explain = entry.left_at is None or uid_of(entry.pod) in self._context.pod_history.removed_by_us
             if not is_ours_to_explain and (fate := self._fate_of(entry)):
                 where = f" on {node_of(entry.pod)}" if node_of(entry.pod) else ""
                 yield f"pod {name_of(entry.pod)}{where} {fate}"

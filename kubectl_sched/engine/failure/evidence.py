@@ -65,11 +65,11 @@ class _ScenarioSource(LiveSource):
 
     def _fetch(self, kind: Kind) -> list[Json]:
         if kind == kinds.NODE:
-            return self._context.nodes()
+            return self._context.hosts.present()
         if kind != kinds.POD:
             return super()._fetch(kind)
         others: list[Json] = []
-        if not self._context.node_set.simulated:
+        if self._context.hosts is not self._context.simulated:
             with contextlib.suppress(NoVerdictError):
                 others = [pod for node in self.objects(kinds.NODE) for pod in pods_on(self._client, name_of(node))]
         return list({uid_of(pod): pod for pod in others + self._context.pod_history.pods()}.values())
@@ -100,12 +100,12 @@ def evidence_of(context: ScenarioContext, view: ClusterView | None = None) -> Ev
     """With a view, each unplaced pod comes with its causes."""
     written = ClusterView(_AsWritten(context, view.source)) if view else None
     evidence = placement_evidence(
-        context.nodes(),
+        context.hosts.present(),
         context.pod_history.pods(),
         lambda pod: explain_pod(context.as_written(pod), written) if written else [],
         most=_MOST_RECORDED,
         aliases={name: alias for alias, name in context.node_set.names.items()},
-        zone_key=context.label_key(ZONE),
+        zone_key=context.hosts.label_key(ZONE),
     )
     return cast(Evidence, context.as_written(evidence))
 
@@ -133,7 +133,7 @@ def failure_text(context: ScenarioContext, failure: Failure, place: str, evidenc
     ]
     pods, nodes = evidence["pods"], evidence["nodes"]
     lines += _table(["POD", "STATE", "NODE"], [[pod["name"], pod["state"], pod["node"] or "-"] for pod in pods])
-    source = "SIMULATED NODE" if context.are_nodes_simulated else "REAL NODE"
+    source = "SIMULATED NODE" if context.hosts.are_simulated else "REAL NODE"
     lines += _table([source, "ZONE", "TAINTS", "DEVICES"], list(map(_node_row, nodes)))
     told: dict[tuple[str, ...], list[str]] = {}
     for pod in pods:

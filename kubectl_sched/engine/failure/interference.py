@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from kubectl_sched.diagnosis.fit.node import Fit
+from kubectl_sched.diagnosis.fit.obstacle import Obstacle
 from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.nodes.node_matcher import is_ordinary
 from kubectl_sched.outcomes import Disturbed, NeedsSimulation, Skip
-from kubectl_sched.rules.objects import annotations_of, mapping, name_of
+from kubectl_sched.rules.objects import Json, annotations_of, mapping, name_of
 from kubectl_sched.rules.pods import containers_of, is_device, requests_of, state_of
 from kubectl_sched.scenario.format.step import Step
 from kubectl_sched.scenario.format.values import INSUFFICIENT
@@ -21,26 +22,29 @@ def check_interference(context: ScenarioContext, step: Step, view: ClusterView) 
     if not context.run.among_tenants:
         return
     stated = step.expect.because if step.expect else []
-    shortages = [
-        (pod, node, obstacle.cause.removeprefix(INSUFFICIENT), obstacle.text)
-        for pod in context.pod_history.pods()
-        if state_of(pod) == "unschedulable"
-        for fit in [Fit(pod, view)]
-        for node in view.nodes
-        for obstacle in fit.obstacles(node)[:1]
-        if obstacle.cause.startswith(INSUFFICIENT)
-    ]
+    shortages = list(_shortages(context, view))
     about_resources = step.expect is not None and not _RESOURCE_FIELDS.isdisjoint(_keys_in(step.expect.match))
     if (shortages or about_resources) and (mutation := _mutation(context)):
-        raise Skip(f"its outcome depends on its pods' resources, and {mutation}")
+        raise Skip(f"the outcome depends on the pods' resources, and {mutation}")
     if context.simulated and context.simulated.make_room_for_foreign_pods():
         raise Disturbed("someone else's pod, which tolerates every taint, took room on the scenario's simulated nodes")
-    if context.node_set.simulated or context.provisioned:
+    if context.hosts is not context.real:
         return
-    for pod, node, resource, text in shortages:
-        if INSUFFICIENT + resource not in stated and not is_device(resource) and is_ordinary(requests_of(pod["spec"])):
-            reason = f"the node {name_of(node)} is too full for pod {name_of(pod)}: {text}"
+    for pod, node, obstacle in shortages:
+        resource = obstacle.cause.removeprefix(INSUFFICIENT)
+        if obstacle.cause not in stated and not is_device(resource) and is_ordinary(requests_of(pod["spec"])):
+            reason = f"the node {name_of(node)} is too full for pod {name_of(pod)}: {obstacle.text}"
             raise NeedsSimulation(reason, circumstance="full")
+
+
+def _shortages(context: ScenarioContext, view: ClusterView) -> Iterator[tuple[Json, Json, Obstacle]]:
+    """Each Pending pod with each node on which room is the first thing that it lacks."""
+    for pod in context.pod_history.pods():
+        if state_of(pod) == "unschedulable":
+            fit = Fit(pod, view)
+            for node in view.nodes:
+                if (obstacles := fit.obstacles(node)) and obstacles[0].cause.startswith(INSUFFICIENT):
+                    yield pod, node, obstacles[0]
 
 
 def _keys_in(pattern: object) -> Iterator[str]:

@@ -7,15 +7,16 @@ run's, covers all the nodes that share a label. It has a node to itself, with ro
 from pathlib import Path
 
 from kubectl_sched.documents import Document
-from kubectl_sched.engine.context import ScenarioContext, new_suffix
+from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.isolation.tenants import has_karpenter
-from kubectl_sched.engine.probing.pods import judged, probe_pod, temporary_pod
+from kubectl_sched.engine.probing.pods import ask_scheduler, probe_pod
 from kubectl_sched.engine.setup import set_up
 from kubectl_sched.engine.teardown import tear_down
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import ApiError
 from kubectl_sched.nodes import marks
-from kubectl_sched.nodes.node_set import NodeSet
+from kubectl_sched.nodes.node_set import NodeSet, Origin
+from kubectl_sched.observe.probes import probe_manifest
 from kubectl_sched.outcomes import Failure
 from kubectl_sched.rules.selectors import REQUIRED
 from kubectl_sched.run.context import RunContext
@@ -44,8 +45,8 @@ def is_guarded(run: RunContext) -> bool:
 def _place_guard(run: RunContext) -> bool:
     """False if admission refuses it, as LimitPodHardAntiAffinityTopology does."""
     file = ScenarioFile.model_construct(claim="", nodes={"guard": NodeGroup(capacity={"pods": "0"})}, steps=[])
-    scenario, suffix = Scenario(Path("guard"), file, Document("guard", {"steps": []})), new_suffix()
-    context = ScenarioContext(run, scenario, NodeSet.to_simulate(scenario, suffix, among_tenants=True), suffix)
+    scenario = Scenario(Path("guard"), file, Document("guard", {"steps": []}))
+    context = ScenarioContext(run, scenario, NodeSet.to_simulate(scenario, Origin.VIRTUAL))
     is_placed = False
     try:
         set_up(context)
@@ -64,6 +65,5 @@ def _create_guard(context: ScenarioContext) -> bool:
     except ApiError:
         return False
     # The scheduler reads pods in order, so its verdict on a later one shows that it knows the guard.
-    with temporary_pod(context, probe_pod(context, "sentinel", {})) as sentinel:
-        judged(context, sentinel)
+    ask_scheduler(context, probe_manifest("sentinel", {}))
     return True

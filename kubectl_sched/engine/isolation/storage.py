@@ -32,8 +32,9 @@ def borrowed_classes(client: Client, scenario: Scenario) -> dict[str | None, Jso
         found = by_name.get(name)
         if found is None or found["provisioner"] == NO_PROVISIONER:
             raise Skip(
-                f"its claim could bind only a PersistentVolume that exists already, which may hold someone's data: "
-                f"{_why_none_is_provisioned(name, found)}. Name a StorageClass that provisions volumes."
+                f"a PersistentVolumeClaim of the scenario could bind only a PersistentVolume that exists already, "
+                f"which may hold someone's data: {_why_none_is_provisioned(name, found)}. "
+                "Name a StorageClass that provisions volumes."
             )
         borrowed[name] = found
     return borrowed
@@ -44,7 +45,7 @@ def _why_none_is_provisioned(name: str | None, found: Json | None) -> str:
         return f"the StorageClass {name_of(found)} has no provisioner"
     if name is None:
         return "the cluster has no default StorageClass"
-    return f"the cluster has no StorageClass {name}" if name else "its storageClassName is empty"
+    return f"the cluster has no StorageClass {name}" if name else "the claim's storageClassName is empty"
 
 
 def private_copy(storage_class: Json) -> Json:
@@ -61,8 +62,9 @@ def require_no_free_volume(client: Client, storage_class: Json) -> None:
     ]
     if free:
         raise Skip(
-            f"its claim could bind the PersistentVolume {some(free)}, which may hold someone's data. Grant the role "
-            "that 'kubectl sched rbac' prints, so that the claim can have a StorageClass of its own.",
+            f"the scenario's PersistentVolumeClaim could bind the PersistentVolume {some(free)}, which may hold "
+            "someone's data. Grant the role that 'kubectl sched rbac' prints, so that the claim can have a "
+            "StorageClass of its own.",
             circumstance="disturbed",
         )
 
@@ -75,4 +77,6 @@ def require_unused_disks(client: Client, scenario: Scenario) -> None:
     for existing in client.list_all(kinds.VOLUME):
         for volume, disk in disks:
             if disk == disk_of(existing):
-                raise Skip(f"its {reference_to(volume)} names the disk of the cluster's {reference_to(existing)}")
+                raise Skip(
+                    f"the scenario's {reference_to(volume)} names the disk of the cluster's {reference_to(existing)}"
+                )

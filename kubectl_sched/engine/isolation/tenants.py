@@ -32,7 +32,7 @@ def require_autoscaler_unharmed(run: RunContext, scenario: Scenario) -> None:
         return
     if not found["version"] or in_range(found["version"], "<=1.32"):
         raise Skip(
-            "its simulated nodes turn unready and so need a provider ID, which stops Cluster Autoscaler 1.32 and older "
+            "simulated nodes that turn unready need a provider ID, which stops Cluster Autoscaler 1.32 and older "
             f"from scaling. This cluster has version {found['version'] or 'unknown'}. Use --sandbox."
         )
 
@@ -43,7 +43,7 @@ def warnings_without_guard(run: RunContext) -> list[str]:
     remedy = "A nodeSelector on kubernetes.io/os keeps a pod off simulated nodes"
     if losing := [name for name, loses_work in exposed.items() if loses_work]:
         raise Skip(
-            f"its simulated nodes could be given the pods of {some(losing, 10)}, which tolerate every taint and would "
+            f"simulated nodes could be given the pods of {some(losing, 10)}, which tolerate every taint and would "
             f"be deleted without having run. {remedy}; or use --sandbox.",
             circumstance="disturbed",
         )

@@ -5,47 +5,34 @@ from functools import cache, partial
 from kubectl_sched.diagnosis.budgets import is_unworkable
 from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.judging.pod_selection import pods_of, workloads_of
-from kubectl_sched.engine.judging.settle import Unsettled, require_scenario_settled
-from kubectl_sched.observe.eviction import Eviction, request_eviction
+from kubectl_sched.engine.judging.settle import require_scenario_settled
+from kubectl_sched.kube.client import ApiError
+from kubectl_sched.observe.settle import Unsettled, require_budget_settled
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import (
     Json,
     condition,
     dig,
-    is_observed,
     labels_of,
-    mapping,
     name_of,
     namespace_of,
-    uid_of,
 )
 from kubectl_sched.rules.pods import is_healthy, state_of
 from kubectl_sched.rules.selectors import selects
-
-_NO_CONTROLLER = "the controller-manager's disruption controller seems absent"
 
 
 def require_budgets_agree(context: ScenarioContext, budgets: list[Json]) -> None:
     pods_in = cache(partial(context.client.list_all, kinds.POD))
     for budget in budgets:
-        name, status = name_of(budget), mapping(budget, "status")
         if is_unworkable(budget) and not _is_clone_error(budget):
             continue  # The controller has spoken: it cannot work this budget out, and so allows nothing.
-        if not is_observed(budget):
-            raise Unsettled(f"no controller has observed the budget {name} ({_NO_CONTROLLER})")
         pods = pods_in(namespace_of(budget))
         covered = [pod for pod in pods if selects(dig(budget, "spec", "selector"), labels_of(pod))]
         healthy = sum(map(is_healthy, covered))
         desired = sum(dig(each, "spec", "replicas") or 0 for each in workloads_of(context) if pods_of(each, covered))
         by_scale = not isinstance(dig(budget, "spec", "minAvailable"), int)
         expected = desired if by_scale else len(covered)
-        if (status.get("currentHealthy"), status.get("expectedPods")) != (healthy, expected):
-            raise Unsettled(
-                f"the budget {name} counts {status.get('currentHealthy')} healthy of {status.get('expectedPods')}, "
-                f"where there are {healthy} of {expected} ({_NO_CONTROLLER})"
-            )
-        if status.get("disruptedPods"):
-            raise Unsettled(f"the budget {name} is still accounting for an eviction")
+        require_budget_settled(budget, healthy=healthy, expected=expected)
 
 
 def _is_clone_error(budget: Json) -> bool:
@@ -61,11 +48,6 @@ def require_evictable_state(context: ScenarioContext) -> None:
     require_budgets_agree(context, context.client.list_all(kinds.BUDGET, context.namespace))
 
 
-def try_eviction(context: ScenarioContext, pod: Json) -> Eviction:
-    """Raises for a refusal that is not a budget's, which says nothing about the claim."""
-    eviction = request_eviction(context.client, pod)
-    if not (refusal := eviction.refusal):
-        context.removed_pods.add(uid_of(pod))
-    elif not refusal.is_budget_refusal and "PodDisruptionBudget" not in refusal.message:
-        raise refusal
-    return eviction
+def is_budgets_refusal(refusal: ApiError) -> bool:
+    """Any other refusal of an eviction says nothing about the claim. Of overlapping budgets, only the words tell."""
+    return refusal.is_budget_refusal or "PodDisruptionBudget" in refusal.message

@@ -6,10 +6,11 @@ from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.judging.budgets import require_budgets_agree
 from kubectl_sched.engine.judging.events import missing_event
 from kubectl_sched.engine.judging.lookup import kind_called, object_name
-from kubectl_sched.engine.judging.settle import Unsettled, require_scenario_settled
+from kubectl_sched.engine.judging.settle import require_scenario_settled
 from kubectl_sched.engine.probing import barriers
 from kubectl_sched.nodes import marks
 from kubectl_sched.observe.rollouts import NO_CONTROLLER
+from kubectl_sched.observe.settle import Unsettled, waiting_for
 from kubectl_sched.outcomes import Failure, NotYet
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, is_observed, name_of
@@ -38,7 +39,7 @@ class _ApiJudge:
         else:
             return
         self.last_wrong = time.monotonic()
-        seen = f"it serves {', '.join(served)}" if served else "it is not served"
+        seen = f"{expect.api} serves {', '.join(served)}" if served else f"{expect.api} is not served"
         raise NotYet(expected, seen, final=not expect.not_before)
 
 
@@ -46,7 +47,9 @@ def expect_object(context: ScenarioContext, expect: Expect) -> None:
     judge = _ApiJudge(context, expect) if expect.api else _Judge(context, expect)
     context.waiter.until(judge.look, extra=expect.not_before or 0.0)
     if expect.not_before and (elapsed := judge.last_wrong - context.changed_at) < expect.not_before:
-        raise Failure(f"{judge.expected}, not before {expect.not_before:g}s", f"it after {max(elapsed, 0.0):.1f}s")
+        raise Failure(
+            f"{judge.expected}, not before {expect.not_before:g}s", f"the outcome after only {max(elapsed, 0.0):.1f}s"
+        )
     if expect.lasting:
         end = time.monotonic() + expect.lasting
 
@@ -56,7 +59,7 @@ def expect_object(context: ScenarioContext, expect: Expect) -> None:
             except NotYet as change:
                 raise NotYet(f"{judge.expected}, to stay so", change.seen, final=True) from None
             if time.monotonic() < end:
-                raise NotYet(judge.expected, "it so far")
+                raise NotYet(judge.expected, "the outcome holds so far")
 
         context.waiter.until(still_so, extra=expect.lasting)
 
@@ -75,10 +78,8 @@ class _Judge:
 
     def look(self) -> None:
         barriers.catch_up(self._context)
-        try:
+        with waiting_for(self.expected):
             wrong = self._of_one() if self._reference.name else self._of_many()
-        except Unsettled as moving:
-            raise NotYet(self.expected, str(moving), final=moving.final) from None
         if wrong:
             self.last_wrong = time.monotonic()
             # A budget that agrees with the pods has nothing left to work out.
@@ -94,12 +95,14 @@ class _Judge:
             if not context.kubelet.is_idle:
                 raise Unsettled("the simulated kubelet is still at work")
         obj = context.client.find(kind, object_name(context, kind, self._reference.name), self._namespace)
+        if self._expect.absent and obj:
+            return f"{self._reference} still exists"
         if self._expect.absent:
-            return "it still exists" if obj else "" if self._once_existed() else "it never existed"
+            return "" if self._once_existed() else f"{self._reference} never existed"
         if obj is None:
-            return "it does not exist"
+            return f"{self._reference} does not exist"
         if kind in _OBSERVING and "status" in self._pattern and not is_observed(obj):
-            raise Unsettled(f"no controller has observed it ({NO_CONTROLLER})")
+            raise Unsettled(f"no controller has observed {self._reference} ({NO_CONTROLLER})")
         if kind is kinds.BUDGET:
             require_budgets_agree(context, [obj])
         return "; ".join(self._mismatches(obj)) or missing_event(context, self._expect.event, [obj])

@@ -4,14 +4,13 @@ from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.observe.pod_history import Entry, are_alike, is_probe_pod
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import (
-    TEMPLATE_HASH,
     Json,
-    controller_of,
     labels_of,
     mapping,
     name_of,
     namespace_of,
 )
+from kubectl_sched.rules.owners import families_of, key_of
 from kubectl_sched.rules.selectors import selects
 from kubectl_sched.scenario.format.references import Reference, parse_pods
 
@@ -24,18 +23,11 @@ def workloads_of(context: ScenarioContext) -> list[Json]:
 
 def belongs_to(pod: Json, kind: str, name: str) -> bool:
     """The kind is in lower case."""
-    owner = controller_of(pod)
-    if kind == "pod":
-        return name_of(pod) == name
-    if kind == "deployment":
-        replica_set = f"{name}-{labels_of(pod).get(TEMPLATE_HASH)}"
-        return (owner.get("kind"), owner.get("name")) == ("ReplicaSet", replica_set)
-    return (str(owner.get("kind")).lower(), owner.get("name")) == (kind, name)
+    return any((owner_kind.lower(), owner_name) == (kind, name) for _, owner_kind, owner_name in families_of([pod]))
 
 
 def pods_of(workload: Json, pods: list[Json]) -> list[Json]:
-    kind, name, namespace = workload["kind"].lower(), name_of(workload), namespace_of(workload)
-    return [pod for pod in pods if namespace_of(pod) == namespace and belongs_to(pod, kind, name)]
+    return families_of(pods)[key_of(workload)]
 
 
 class Selection:

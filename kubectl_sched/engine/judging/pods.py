@@ -6,11 +6,12 @@ from kubectl_sched.diagnosis.fit.volumes import pvc_names
 from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.judging.events import missing_event
 from kubectl_sched.engine.judging.pod_selection import Selection
-from kubectl_sched.engine.judging.settle import Unsettled, require_scenario_settled, require_settled
+from kubectl_sched.engine.judging.settle import require_scenario_settled, require_settled
 from kubectl_sched.engine.judging.tally import Tally, expected_of
 from kubectl_sched.engine.probing import barriers
 from kubectl_sched.engine.probing.pending import PendingJudge
 from kubectl_sched.errors import NoVerdictError
+from kubectl_sched.observe.settle import Unsettled
 from kubectl_sched.outcomes import Failure, NotYet
 from kubectl_sched.rules.objects import Json, entries, is_terminating, mapping, name_of, uid_of
 from kubectl_sched.rules.pods import is_active, node_of
@@ -28,16 +29,16 @@ def expect_pods(context: ScenarioContext, expect: Expect) -> None:
     tally = context.waiter.until(judge.look, extra=expect.not_before or 0.0)
     _check_not_before(context, expect, tally)
     if _claims_survival(context, expect, tally):
-        if context.simulated and not context.provisioned:
+        if context.hosts is context.simulated:
             barriers.outlast_evictions(context, expect.lasting or _SENTINEL_SECONDS)
-            context.barriers["evictions"] = barriers.eviction_state(context)
-            context.barriers["survival"] = context.changed_at
+            context.barriers.evictions = barriers.eviction_state(context)
+            context.barriers.survival = context.changed_at
         elif expect.lasting:
             judge.keep_watching(expect.lasting)
         before, tally = tally, context.waiter.until(judge.look)
         if lost := set(map(uid_of, before.placed)) - set(map(uid_of, tally.placed)):
             raise Failure(f"{expected_of(expect)}, to stay so", f"{len(lost)} of the placed pods were replaced")
-    context.baselines[selection.text, selection.namespace] = set(map(uid_of, tally.placed))
+    context.last_placed[selection.text, selection.namespace] = set(map(uid_of, tally.placed))
 
 
 class _Judge:
@@ -80,7 +81,7 @@ class _Judge:
         context = self._context
         if not context.is_quiet or self._expect.not_before or context.scenario.file.requires.kubelet:
             return False
-        nodes = {name_of(node): node for node in context.nodes()}
+        nodes = {name_of(node): node for node in context.hosts.present()}
         for pod in context.pod_history.pods():
             if is_active(pod) and node_of(pod) in nodes and due_for_eviction(pod, nodes[node_of(pod)]):
                 return False
@@ -130,7 +131,7 @@ def _check_not_before(context: ScenarioContext, expect: Expect, tally: Tally) ->
         elapsed = min(departures, default=latest_change) - context.changed_at
         if elapsed < expect.not_before:
             expected = f"{expected_of(expect)}, not before {expect.not_before:g}s"
-            raise Failure(expected, f"it after {max(elapsed, 0.0):.1f}s")
+            raise Failure(expected, f"the outcome after only {max(elapsed, 0.0):.1f}s")
 
 
 def _claims_survival(context: ScenarioContext, expect: Expect, tally: Tally) -> bool:
@@ -138,7 +139,7 @@ def _claims_survival(context: ScenarioContext, expect: Expect, tally: Tally) -> 
     if expect.lasting:
         return True
     if expect.states("unchanged") or expect.evicted == 0:
-        return context.barriers.get("survival") != context.changed_at
-    tainted = {name_of(node) for node in context.nodes() if evicting(node)}
+        return context.barriers.survival != context.changed_at
+    tainted = {name_of(node) for node in context.hosts.present() if evicting(node)}
     exposed = any(node_of(pod) in tainted for pod in tally.placed)
-    return exposed and context.barriers.get("evictions") != barriers.eviction_state(context)
+    return exposed and context.barriers.evictions != barriers.eviction_state(context)

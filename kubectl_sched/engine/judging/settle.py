@@ -6,20 +6,15 @@ from kubectl_sched.engine.judging.pod_selection import Selection, pods_of, workl
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import is_passing_refusal
 from kubectl_sched.observe.rollouts import unfinished_work
+from kubectl_sched.observe.settle import Unsettled, require_pod_settled
 from kubectl_sched.outcomes import Skip
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, dig, entries, holds, is_terminating, name_of, namespace_of, reference_to
-from kubectl_sched.rules.pods import node_of, state_of
+from kubectl_sched.rules.pods import state_of
 from kubectl_sched.scenario.runs_on import is_privileged
 from kubectl_sched.state.events import failed_creations
 
 _PULL_FAILURES = ("ErrImagePull", "ImagePullBackOff", "InvalidImageName", "ErrImageNeverPull")
-
-
-class Unsettled(Exception):
-    def __init__(self, why: str, *, final: bool = False) -> None:
-        super().__init__(why)
-        self.final = final
 
 
 def require_settled(selection: Selection, pods: list[Json], *, nominated_rests: bool = False) -> None:
@@ -37,29 +32,24 @@ def require_settled(selection: Selection, pods: list[Json], *, nominated_rests: 
 def require_scenario_settled(context: ScenarioContext) -> None:
     """Nothing else in the scenario is about to take or free a place."""
     state = (context.waiter.changes, context.changed_at)
-    if context.barriers.get("stage") == state:
+    if context.barriers.settled == state:
         return
     for pod in context.pod_history.pods():
-        if is_terminating(pod) and not context.is_held(pod):
-            raise Unsettled(f"pod {name_of(pod)} is still terminating")
         served = dig(pod, "spec", "schedulerName") == "default-scheduler" and not pvc_names(pod)
-        if served or state_of(pod) != "unjudged":
+        if is_terminating(pod):
+            require_pod_settled(context, pod)
+        elif served or state_of(pod) != "unjudged":
             _require_resting(context, pod, nominated_rests=True)
     for workload in workloads_of(context):
         _require_complete(context, workload, refusal_rests=True)
-    context.barriers["stage"] = state
+    context.barriers.settled = state
 
 
 def _require_resting(context: ScenarioContext, pod: Json, nominated_rests: bool) -> None:
     name, state = name_of(pod), state_of(pod)
-    if state == "unjudged":
-        scheduler = dig(pod, "spec", "schedulerName")
-        said = next((each.get("message") for each in entries(pod, "status", "conditions")), None)
-        hint = "it may be waiting for its volume" if pvc_names(pod) else f"the scheduler '{scheduler}' seems absent"
-        raise Unsettled(f"no scheduler has judged pod {name} ({said or hint})")
-    if state == "nominated" and not nominated_rests:
-        raise Unsettled(f"pod {name} is waiting for {pod['status']['nominatedNodeName']}")
-    if state == "starting" and context.kubelet_runs_on(pod):
+    if state == "terminating" or (state == "nominated" and nominated_rests):
+        return
+    if state == "starting":
         waiting = _waiting_state(pod)
         if waiting.get("reason") in _PULL_FAILURES:
             raise NoVerdictError(
@@ -68,8 +58,7 @@ def _require_resting(context: ScenarioContext, pod: Json, nominated_rests: bool)
             )
         if waiting.get("reason") == "CreateContainerConfigError":
             raise NoVerdictError(f"pod {name} cannot start: {waiting.get('message')}")
-        why = waiting.get("reason", "no word from its kubelet")
-        raise Unsettled(f"pod {name} is bound to {node_of(pod)} but not running ({why})")
+    require_pod_settled(context, pod)
     simulated = context.kubelet and not dig(pod, "spec", "readinessGates")
     if state == "running" and simulated and holds(pod, "Ready") == context.is_held(pod):
         raise Unsettled(f"the readiness of pod {name} is about to change")
@@ -116,5 +105,5 @@ def _refusal_of_pods(context: ScenarioContext, workload: Json) -> str:
 
 def refused_by_cluster(context: ScenarioContext, what: str, message: str) -> Exception:
     if "violates PodSecurity" in message and is_privileged(context.scenario):
-        return Skip(f"its pods need more than this cluster's Pod Security level allows: {message}")
+        return Skip(f"the scenario's pods need more than this cluster's Pod Security level allows: {message}")
     return NoVerdictError(f"the cluster refused {what}: {message}")

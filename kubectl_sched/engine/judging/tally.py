@@ -21,15 +21,20 @@ def expected_of(expect: Expect) -> str:
         if expect.states(key):
             value = getattr(expect, key)
             parts.append(f"{'all' if value is True else value} {key}")
-            parts[-1] += f" because of {' and '.join(expect.because)}" if key == "pending" and value else ""
-    parts += [f"leaving in the order {', '.join(expect.left_in_order)}"] if expect.left_in_order else []
-    parts += [f"only on {', '.join(expect.nodes)}"] if expect.nodes else []
+            if key == "pending" and value:
+                parts[-1] += f" because of {' and '.join(expect.because)}"
+    if expect.left_in_order:
+        parts.append(f"leaving in the order {', '.join(expect.left_in_order)}")
+    if expect.nodes:
+        parts.append(f"only on {', '.join(expect.nodes)}")
     parts += [f"{count} on {name}" for name, count in expect.placed.items()]
     for spread in expect.spread:
         rules = spread.model_dump(by_alias=True, exclude_none=True, exclude={"by"})
         parts.append(f"by {spread.by} " + ", ".join(f"{rule} {value}" for rule, value in rules.items()))
-    parts += ["on nodes with the fields under 'nodeMatch'"] if expect.node_match else []
-    parts += ["the fields under 'match'"] if expect.match else []
+    if expect.node_match:
+        parts.append("on nodes with the fields under 'nodeMatch'")
+    if expect.match:
+        parts.append("the fields under 'match'")
     parts += [f"an event '{event.text or event.message or event.reason}'" for event in expect.event]
     return f"{expect.pods or expect.object}: {', '.join(parts)}"
 
@@ -42,7 +47,7 @@ class Tally:
         active = list(filter(is_active, self.pods))
         self.placed = list(filter(node_of, active))
         self.pending = list(filter(is_pending, active))
-        baseline = self._context.baselines.get((selection.text, selection.namespace), set())
+        baseline = self._context.last_placed.get((selection.text, selection.namespace), set())
         states = Counter(map(state_of, self.pods))
         self._counts: dict[str, int] = {
             state: states[state] for state in ("running", "nominated", "succeeded", "failed", "terminating")
@@ -84,7 +89,7 @@ class Tally:
     def _placement(self) -> Iterator[str]:
         expect, context = self._expect, self._context
         holders = Counter(map(node_of, self.placed))
-        if outside := sorted(holders.keys() - context.every_node_name()):
+        if outside := sorted(holders.keys() - context.hosts.names_ever()):
             yield f"pods on {some(outside)}, outside the scenario's nodes"
         about_nodes = expect.nodes or expect.spread or expect.node_match
         if about_nodes and not self.placed and expect.scheduled != 0 and expect.running != 0:
@@ -101,17 +106,17 @@ class Tally:
 
     def _node_fields(self, holders: Counter[str]) -> Iterator[str]:
         context = self._context
-        pattern, nodes = context.as_written(context.fill_in(self._expect.node_match)), context.nodes()
+        pattern, nodes = context.as_written(context.fill_in(self._expect.node_match)), context.hosts.present()
         for name in sorted(holders):
             node = next((each for each in nodes if name_of(each) == name), None)
-            if found := mismatches(pattern, context.as_written(node)) if node else ["it is gone"]:
+            if found := mismatches(pattern, context.as_written(node)) if node else ["the node is gone"]:
                 yield f"node {name}: {'; '.join(found)}"
                 return
 
     def _spread(self, spread: Spread, holders: Counter[str]) -> Iterator[str]:
-        key = self._context.label_key(spread.by)
+        key = self._context.hosts.label_key(spread.by)
         domains: Counter[str] = Counter()
-        for node in self._context.nodes():
+        for node in self._context.hosts.present():
             if key in labels_of(node):
                 domains[labels_of(node)[key]] += holders[name_of(node)]
         counts = sorted(domains.values())

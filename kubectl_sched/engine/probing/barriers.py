@@ -2,22 +2,23 @@
 
 import math
 import secrets
+from functools import partial
 
 from kubectl_sched.diagnosis.scheduler_message import reasons_in
 from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.judging.pod_selection import workloads_of
-from kubectl_sched.engine.probing.pods import judged, probe_pod, temporary_pod
+from kubectl_sched.engine.probing.pods import ask_scheduler, explaining_refusal, probe_pod
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.simulated import SimulatedNodes, node_object
+from kubectl_sched.observe.probes import probe_manifest, temporary_pod, wait_for_scheduler
 from kubectl_sched.observe.rollouts import NO_CONTROLLER
 from kubectl_sched.outcomes import NotYet
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, dig, holds, labels_of, name_of, uid_of
-from kubectl_sched.rules.pods import node_of, scheduler_message
+from kubectl_sched.rules.pods import scheduler_message
 from kubectl_sched.rules.taints import evicting, format_taint, mirrors_conditions, repelling
 
-_NEVER_FREE = "kubectl-sched.example/barrier"
 # With default flags the node controller sets one NoExecute taint in ten seconds.
 _TAINT_QUEUE_SECONDS = 40.0
 
@@ -25,7 +26,7 @@ _TAINT_QUEUE_SECONDS = 40.0
 def catch_up(context: ScenarioContext) -> None:
     """Returns once the controllers and the scheduler have seen the scenario's nodes as they are now."""
     nodes = context.simulated
-    if nodes is None or context.barriers.get("scheduler") == _scheduling_state(context):
+    if nodes is None or context.barriers.scheduler == _scheduling_state(context):
         return
     slow = context.run.among_tenants and not all(holds(node, "Ready") for node in nodes.present())
     context.waiter.until(lambda: _require_mirrored(nodes), extra=_TAINT_QUEUE_SECONDS if slow else 0.0)
@@ -39,7 +40,7 @@ def catch_up(context: ScenarioContext) -> None:
         # A new generation makes the controller say when it has looked at the nodes again.
         daemon_set["spec"]["revisionHistoryLimit"] += 1
         context.client.patch(daemon_set, {"spec": {"revisionHistoryLimit": daemon_set["spec"]["revisionHistoryLimit"]}})
-    context.barriers["scheduler"] = state
+    context.barriers.scheduler = state
     context.waiter.notice_change()
 
 
@@ -53,7 +54,7 @@ def _scheduling_state(context: ScenarioContext) -> list[object]:
             dig(node, "status", "images"),
             mirrors_conditions(node),
         )
-        for node in context.nodes()
+        for node in context.hosts.present()
     ]
 
 
@@ -65,47 +66,21 @@ def _require_mirrored(nodes: SimulatedNodes) -> None:
             raise NotYet(expected, f"the taints {taints} ({NO_CONTROLLER})")
 
 
-def sentinel_spec(token: str) -> Json:
-    """The scheduler reads node changes in order, so once it has seen a new label it has seen the rest.
-
-    The sentinel selects that label and asks for a resource that no node has. It never takes a place,
-    and the shortage in its message shows that its selector matched.
-    """
-    return {
-        "nodeSelector": {marks.BARRIER: token},
-        "tolerations": [{"operator": "Exists"}],
-        "containers": [{"name": "sentinel", "resources": {"limits": {_NEVER_FREE: 1}}}],
-    }
-
-
-def nodes_selected(sentinel: Json) -> int:
-    reasons = reasons_in(scheduler_message(sentinel))
-    return max((reason.nodes or 0 for reason in reasons if reason.is_shortage), default=0)
-
-
 def _pass_scheduler(context: ScenarioContext, nodes: SimulatedNodes, name: str) -> None:
-    token = secrets.token_hex(4)
-    nodes.patch(name, {"metadata": {"labels": {context.node_set.key(marks.BARRIER): token}}})
+    def label_a_node(token: str) -> None:
+        nodes.patch(name, {"metadata": {"labels": {nodes.label_key(marks.BARRIER): token}}})
 
-    def look() -> None:
-        with temporary_pod(context, probe_pod(context, "sentinel", sentinel_spec(token))) as sentinel:
-            verdict = judged(context, sentinel)
-        selected = nodes_selected(verdict)
-        if not node_of(verdict) and not selected:
-            raise NotYet("the scheduler to see the scenario's nodes", scheduler_message(verdict))
-        ranks_pods = any(each["kind"] == "PriorityClass" for each in context.scenario.created)
-        if selected > 1 and ranks_pods and context.run.among_tenants:
-            raise NoVerdictError("this scheduler ignores node affinity, so a pod with a priority could preempt others'")
-
-    context.waiter.until(look)
+    selected = wait_for_scheduler(context, label_a_node, partial(ask_scheduler, context))
+    ranks_pods = any(each["kind"] == "PriorityClass" for each in context.scenario.created)
+    if selected > 1 and ranks_pods and context.run.among_tenants:
+        raise NoVerdictError("this scheduler ignores node affinity, so a pod with a priority could preempt others'")
 
 
 def wait_for_empty_cluster(context: ScenarioContext) -> None:
     """For a scenario that runs alone, before it has nodes: the scheduler has forgotten every other scenario's."""
 
     def look() -> None:
-        with temporary_pod(context, probe_pod(context, "sentinel", {})) as sentinel:
-            message = scheduler_message(judged(context, sentinel))
+        message = scheduler_message(ask_scheduler(context, probe_manifest("sentinel", {})))
         if not any(reason.cause == "no-node" for reason in reasons_in(message)):
             raise NotYet("the scheduler to see an empty cluster", message)
 
@@ -113,19 +88,19 @@ def wait_for_empty_cluster(context: ScenarioContext) -> None:
 
 
 def eviction_state(context: ScenarioContext) -> list[object]:
-    return [(uid_of(node), evicting(node)) for node in context.nodes()]
+    return [(uid_of(node), evicting(node)) for node in context.hosts.present()]
 
 
 def outlast_evictions(context: ScenarioContext, seconds: float) -> None:
     """Returns once a sentinel that tolerates a NoExecute taint for that long has been evicted."""
-    tainted = next(filter(evicting, context.nodes()), None) or _tainted_helper(context)
+    tainted = next(filter(evicting, context.hosts.present()), None) or _tainted_helper(context)
     toleration = {"operator": "Exists", "effect": "NoExecute", "tolerationSeconds": math.ceil(seconds)}
     spec = {"nodeName": name_of(tainted), "tolerations": [toleration]}
-    with temporary_pod(context, probe_pod(context, "sentinel", spec)) as sentinel:
+    with explaining_refusal(context), temporary_pod(context, probe_pod(context, "sentinel", spec)) as sentinel:
 
         def look() -> None:
             if not ((entry := context.pod_history.entry(sentinel)) and entry.was_evicted):
-                seen = "it stayed (the controller-manager's taint-eviction controller seems absent)"
+                seen = "the sentinel stayed (the controller-manager's taint-eviction controller seems absent)"
                 raise NotYet("a sentinel on a NoExecute-tainted node to be evicted", seen)
 
         context.waiter.until(look, extra=seconds)

@@ -5,18 +5,19 @@ in its siblings' spread and affinity until it is deleted, so as few as possible 
 """
 
 import copy
-import secrets
 import time
 
 from kubectl_sched.diagnosis.scheduler_message import Reason, reasons_in, unexplained
 from kubectl_sched.engine.context import ScenarioContext
-from kubectl_sched.engine.judging.settle import Unsettled
-from kubectl_sched.engine.probing.pods import judged, probe_pod, temporary_pod
+from kubectl_sched.engine.probing.pods import ask_scheduler, explaining_refusal
+from kubectl_sched.kube.client import ApiError
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.fence import fence
-from kubectl_sched.rules.objects import Json, annotations_of, controller_of, entries, labels_of, name_of, uid_of
+from kubectl_sched.observe.probes import clone_of, probe_manifest, verdict_on
+from kubectl_sched.observe.settle import Unsettled
+from kubectl_sched.rules.objects import Json, controller_of, entries, name_of, uid_of
 from kubectl_sched.rules.pods import containers_of, node_of, scheduler_message, state_of
-from kubectl_sched.rules.selectors import meets, required_terms, without_merged_keys
+from kubectl_sched.rules.selectors import meets, required_terms
 from kubectl_sched.scenario.runs_on import pod_specs
 
 _FRESH_FOR = 1.0
@@ -54,10 +55,10 @@ class PendingJudge:
     def wrong_causes(self, pending: list[Json], stated: list[str]) -> str:
         seen: set[str | None] = set()
         for pod, message in self.messages(pending):
-            nodes = _nodes_considered(pod, self._context.nodes())
+            nodes = _nodes_considered(pod, self._context.hosts.present())
             reasons = self._reasons(pod, message, nodes)
             if gap := unexplained(reasons, stated, nodes):
-                return f"pod {name_of(pod)} {gap}" if gap.startswith("refused") else f"for pod {name_of(pod)}, {gap}"
+                return f"pod {name_of(pod)}: {gap}"
             seen.update(reason.cause for reason in reasons)
         absent = [cause for cause in stated if cause not in seen]
         return f"none of the scenario's nodes refused for {', '.join(absent)}" if absent else ""
@@ -67,22 +68,24 @@ class PendingJudge:
             return [Reason(message, None, "gate")]
         if (reasons := reasons_in(message)) or nodes:
             return reasons
-        return [Reason(message, None, "node-affinity" if self._context.nodes() else "no-node")]
+        return [Reason(message, None, "node-affinity" if self._context.hosts.present() else "no-node")]
 
     def _ask(self, pod: Json) -> str:
         context = self._context
         if state_of(pod) == "gated":
             # A gate is honoured by saying nothing, so a later pod shows that the scheduler has had its turn.
             spec = {"nodeSelector": {marks.BARRIER: "never"}, "schedulerName": pod["spec"]["schedulerName"]}
-            with temporary_pod(context, probe_pod(context, "sentinel", spec)) as sentinel:
-                judged(context, sentinel)
+            ask_scheduler(context, probe_manifest("sentinel", spec))
             return scheduler_message(pod)
         clone = clone_of(pod)
         if context.provisioned:
             # So that Karpenter launches nothing for the clone, and the message counts only the scenario's nodes.
-            fence(clone["spec"], map(name_of, context.nodes()))
-        with temporary_pod(context, clone, self._before_injection(clone)) as created:
-            verdict = judged(context, created)
+            fence(clone["spec"], map(name_of, context.hosts.present()))
+        with explaining_refusal(context):
+            try:
+                verdict = verdict_on(context, clone)
+            except ApiError:
+                verdict = verdict_on(context, self._before_injection(clone))
         return scheduler_message(verdict) if state_of(verdict) == "unschedulable" and not node_of(verdict) else ""
 
     def _before_injection(self, clone: Json) -> Json:
@@ -113,18 +116,3 @@ def _nodes_considered(pod: Json, nodes: list[Json]) -> int:
         )
         for node in nodes
     )
-
-
-def clone_of(pod: Json) -> Json:
-    spec = copy.deepcopy(pod["spec"])
-    without_merged_keys(spec)
-    # With a controller of its own, the clone is not adopted by the subject's ReplicaSet.
-    owner = {"apiVersion": "v1", "kind": "Pod", "name": name_of(pod), "uid": uid_of(pod), "controller": True}
-    metadata = {
-        "name": f"clone-{secrets.token_hex(4)}",
-        "namespace": pod["metadata"]["namespace"],
-        "labels": labels_of(pod) | {marks.PROBE: "clone"},
-        "annotations": annotations_of(pod),
-        "ownerReferences": [owner],
-    }
-    return {"apiVersion": "v1", "kind": "Pod", "metadata": metadata, "spec": spec}

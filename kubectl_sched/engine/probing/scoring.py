@@ -18,7 +18,7 @@ _DEFAULT = "LeastAllocated"
 def check_scoring(run: RunContext, scenario: Scenario, run_probe: Callable[[Scenario], Result]) -> None:
     wanted = scenario.file.requires.scoring
     if wanted and (actual := run.shared("scoring", lambda: _strategy(run, run_probe))) != wanted:
-        raise Skip(f"it needs {wanted} scoring, and this scheduler's is {actual}")
+        raise Skip(f"needs {wanted} scoring, and this scheduler's is {actual}")
 
 
 def _strategy(run: RunContext, run_probe: Callable[[Scenario], Result]) -> str:

@@ -1,1 +1,1 @@
-"""One module for each kind of step."""
+"""One module for each verb. engine/verb.py says what it must declare."""

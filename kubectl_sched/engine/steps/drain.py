@@ -1,102 +1,136 @@
 """`drain`: evicts a node's pods as kubectl does. A real node is not cordoned, and keeps its other pods."""
 
+from functools import partial
+from typing import Literal, Self
+
+from pydantic import model_validator
+
+from kubectl_sched.diagnosis.explain_drain import is_drained_off
+from kubectl_sched.documents import Location
 from kubectl_sched.engine.context import ScenarioContext
-from kubectl_sched.engine.judging.budgets import require_evictable_state, try_eviction
+from kubectl_sched.engine.judging.budgets import is_budgets_refusal, require_evictable_state
 from kubectl_sched.engine.judging.pod_selection import Selection
-from kubectl_sched.engine.judging.settle import Unsettled
 from kubectl_sched.engine.judging.tally import is_pending
 from kubectl_sched.engine.probing import barriers
 from kubectl_sched.engine.probing.pending import PendingJudge
+from kubectl_sched.engine.verb import Rights, Verb, subresource
 from kubectl_sched.nodes import marks
+from kubectl_sched.observe import eviction
+from kubectl_sched.observe.settle import waiting_for
 from kubectl_sched.outcomes import Failure, NeedsSimulation, NotYet
-from kubectl_sched.rules.objects import Json, controller_of, name_of, uid_of
+from kubectl_sched.rules import kinds
+from kubectl_sched.rules.objects import Json, name_of, uid_of
 from kubectl_sched.rules.pods import is_active, node_of
-from kubectl_sched.scenario.format.step import Drain, Step
+from kubectl_sched.scenario.format.file import Scenario
+from kubectl_sched.scenario.format.references import Pods
+from kubectl_sched.scenario.format.step import Effects, Step
+from kubectl_sched.scenario.lint import Linter
 from kubectl_sched.text import counted
+from kubectl_sched.validation import FileModel, Text
 
 
-def drain(context: ScenarioContext, step: Step) -> None:
-    assert step.drain
-    _Drain(context, step.drain).run()
+class DrainStep(FileModel):
+    node: Text | None = None
+    """The node to drain."""
+    node_of: Pods | None = None
+    """Or: drain the node that holds the first of these pods."""
+    outcome: Literal["blocked", "drained"]
+    """blocked means that a disruption budget keeps a pod on the node."""
+
+    @model_validator(mode="after")
+    def _names_one_node(self) -> Self:
+        if bool(self.node) == bool(self.node_of):
+            raise ValueError("a drain takes exactly one of node and nodeOf")
+        return self
 
 
-class _Drain:
-    def __init__(self, context: ScenarioContext, wanted: Drain) -> None:
+class Drain(Verb[DrainStep]):
+    """Drains a node and checks the outcome."""
+
+    name = "drain"
+    arguments = DrainStep
+
+    def lint(self, linter: Linter, arguments: DrainStep, step: Step, at: Location) -> None:
+        if linter.has_node_pool:
+            raise linter.error(at, "a NodePool's nodes are Karpenter's to drain; use an evict step")
+        if arguments.node:
+            aliases = linter.resolve_nodes([arguments.node], (*at, "node"))
+            if len(aliases) > 1:
+                raise linter.error((*at, "node"), f"a drain takes one node, such as {aliases[0]}")
+            linter.require_present(aliases, (*at, "node"))
+
+    def effects(self, scenario: Scenario, arguments: DrainStep) -> Effects:
+        return Effects(asserts=True)
+
+    def rights(self, scenario: Scenario, arguments: DrainStep, step: Step) -> Rights:
+        return [(subresource(kinds.POD, "eviction"), "create"), (kinds.BUDGET, "list")]
+
+    def run(self, context: ScenarioContext, arguments: DrainStep, step: Step) -> None:
+        _Judge(context, arguments).run()
+
+
+class _Judge:
+    def __init__(self, context: ScenarioContext, wanted: DrainStep) -> None:
         self._context, self._wanted = context, wanted
         self._expected = f"the drain of {wanted.node or f'the node of {wanted.node_of}'} to be {wanted.outcome}"
-        self._node = ""
-        self._remaining: list[Json] = []
-        self._evicted: list[Json] = []
         self._pending = PendingJudge(context)
-        self._was_refused = False
-        self._confirmed_at = self._rested_at = -1  # counts of changes
+        self._confirmed_at = -1  # a count of changes
 
     def run(self) -> None:
         context = self._context
-        context.waiter.until(self._choose_node)
+        node = context.waiter.until(self._choose_node)
         if context.simulated:
-            context.simulated.patch(self._node, {"spec": {"unschedulable": True}})
+            context.simulated.patch(node, {"spec": {"unschedulable": True}})
             barriers.catch_up(context)
-        self._remaining = [pod for pod in self._on_node() if controller_of(pod).get("kind") != "DaemonSet"]
-        refusal = context.waiter.until(self._advance)
-        if refusal and self._wanted.outcome == "drained":
-            raise Failure(self._expected, f"it blocked: {refusal}")
-        if not refusal and self._wanted.outcome == "blocked":
-            if self._was_refused and not context.simulated and self._on_node():
-                raise NeedsSimulation("its drain needs a cordon, without which replacements return to the node")
-            evicted = f"{counted(len(self._evicted), 'pod')} evicted" if self._evicted else "it held none of the pods"
-            raise Failure(self._expected, f"it drained: {evicted}")
+        drain = eviction.Drain(context, list(filter(is_drained_off, self._pods_on(node))))
+        drain.run(self._require_settled)
+        refusals = [(each.pod, each.refusal) for each in drain.refused if each.refusal]
+        for pod, refusal in refusals:
+            if not is_budgets_refusal(refusal):
+                raise refusal
+            if self._wanted.outcome == "drained":
+                raise Failure(self._expected, f"the drain was blocked by pod {name_of(pod)}: {refusal.message}")
+        if refusals:
+            return
+        context.waiter.until(partial(self._require_gone, drain.evicted))
+        if self._wanted.outcome == "blocked":
+            if len(drain.rounds) > 1 and not context.simulated and self._pods_on(node):
+                raise NeedsSimulation("the drain needs a cordon, without which replacements return to the node")
+            if not drain.evicted:
+                raise Failure(self._expected, "the node held none of the scenario's pods")
+            raise Failure(self._expected, f"the node drained, with {counted(len(drain.evicted), 'pod')} evicted")
 
-    def _on_node(self) -> list[Json]:
+    def _pods_on(self, node: str) -> list[Json]:
         pods = self._context.pod_history.pods()
-        return sorted((pod for pod in pods if node_of(pod) == self._node and is_active(pod)), key=name_of)
+        return sorted((pod for pod in pods if node_of(pod) == node and is_active(pod)), key=name_of)
 
-    def _at_rest(self) -> None:
+    def _require_settled(self) -> None:
         context, changes = self._context, self._context.waiter.changes
-        try:
+        with waiting_for(self._expected):
+            require_evictable_state(context)
             pending = list(filter(is_pending, context.pod_history.pods()))
             if pending and self._confirmed_at != changes:
                 self._pending.messages(pending)
                 self._confirmed_at = changes
-            require_evictable_state(context)
-        except Unsettled as moving:
-            raise NotYet(self._expected, str(moving), final=moving.final) from None
-        self._rested_at = changes
+                require_evictable_state(context)  # The clones came and went under the budgets.
 
-    def _choose_node(self) -> None:
-        self._at_rest()
-        everything = Selection(self._context, f"{marks.RUN}={self._context.run.id}")
+    def _choose_node(self) -> str:
+        context = self._context
+        self._require_settled()
+        everything = Selection(context, f"{marks.RUN}={context.run.id}")
         if not everything.is_current(everything.pods()):
             raise NotYet(self._expected, "the pods were still changing")
         if self._wanted.node:
-            self._node = self._context.node_names([self._wanted.node])[0]
-        elif placed := [pod for pod in Selection(self._context, str(self._wanted.node_of)).pods() if node_of(pod)]:
-            self._node = node_of(placed[0])
-        else:
-            raise NotYet(self._expected, f"no placed pod is {self._wanted.node_of}", final=self._context.is_quiet)
+            return context.node_names([self._wanted.node])[0]
+        if placed := [pod for pod in Selection(context, str(self._wanted.node_of)).pods() if node_of(pod)]:
+            return node_of(placed[0])
+        raise NotYet(self._expected, f"no placed pod is {self._wanted.node_of}", final=context.is_quiet)
 
-    def _advance(self) -> str:
-        """The budget's lasting refusal, or nothing once every pod is gone."""
-        context = self._context
-        if self._was_refused and self._remaining:
-            self._require_evicted_gone(held_too=False)
-            self._at_rest()
-        refusal = ""
-        for pod in list(self._remaining):
-            if error := try_eviction(context, pod).refusal:
-                self._was_refused, refusal = True, f"pod {name_of(pod)}: {error.message}"
-            else:
-                self._remaining.remove(pod)
-                self._evicted.append(pod)
-                self._rested_at = -1
-        if not refusal:
-            self._require_evicted_gone(held_too=True)
-        elif self._rested_at != context.waiter.changes:
-            raise NotYet(self._expected, f"a refusal that may not last: {refusal}")
-        return refusal
-
-    def _require_evicted_gone(self, *, held_too: bool) -> None:
-        present = {uid_of(pod): pod for pod in self._context.pod_history.pods()}
-        for pod in filter(None, (present.get(uid_of(each)) for each in self._evicted)):
-            if held_too or is_active(pod) or not self._context.is_held(pod):
+    def _require_gone(self, evicted: list[Json]) -> None:
+        present = set(map(uid_of, self._context.pod_history.pods()))
+        for pod in evicted:
+            if uid_of(pod) in present:
                 raise NotYet(self._expected, f"pod {name_of(pod)} is still terminating")
+
+
+VERB = Drain()

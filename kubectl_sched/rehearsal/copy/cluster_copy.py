@@ -2,32 +2,44 @@
 
 import contextlib
 from collections import defaultdict
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from functools import partial
 
+from kubectl_sched.diagnosis.explain_drain import slow_finalizers
+from kubectl_sched.diagnosis.explain_pod import DEFAULT_SCHEDULER
+from kubectl_sched.diagnosis.fit.volumes import pvc_names
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import STRATEGIC, ApiError, Client
-from kubectl_sched.kube.informer import Informer
 from kubectl_sched.nodes.kubelet.admission import rejection
 from kubectl_sched.nodes.kubelet.simulator import Kubelet
-from kubectl_sched.observe.pod_history import PodHistory, is_probe_pod
-from kubectl_sched.observe.wait import Waiter
-from kubectl_sched.outcomes import Failure, NotYet
+from kubectl_sched.observe.cluster import WatchedCluster
+from kubectl_sched.observe.eviction import require_left
+from kubectl_sched.outcomes import Failure
 from kubectl_sched.rehearsal.copy.provisioner import Provisioner
 from kubectl_sched.rehearsal.copy.stand_ins import Objects
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import (
     Json,
+    condition,
     controller_of,
     dig,
     entries,
     holds,
     is_terminating,
     name_of,
+    namespace_of,
     uid_of,
 )
-from kubectl_sched.rules.pods import bypassed_scheduler, is_active, is_healthy, node_of, waiting_reasons
+from kubectl_sched.rules.pods import (
+    bypassed_scheduler,
+    is_active,
+    is_finished,
+    is_healthy,
+    node_of,
+    state_of,
+    waiting_reasons,
+)
 from kubectl_sched.rules.taints import evicting, untolerated
 from kubectl_sched.state.live import LiveSource
 from kubectl_sched.state.view import ClusterView
@@ -36,13 +48,13 @@ WATCHED = (kinds.NODE, kinds.CLAIM, kinds.BUDGET, kinds.QUOTA, *kinds.WORKLOADS)
 _PASSING = {"ContainerCreating", "PodInitializing"}
 
 
-class ClusterCopy:
+class ClusterCopy(WatchedCluster):
     """Made before the scheduler and the controllers start, so that what it first sees is the dump."""
 
+    kubelet: Kubelet
+
     def __init__(self, client: Client, dumped: Objects, timeout: float, check_stop: Callable[[], None]) -> None:
-        self.client, self._check_stop = client, check_stop
-        self.waiter = Waiter(timeout, self._check_alive, longest_pause=0.05)
-        self.pod_history = PodHistory()
+        super().__init__(client, timeout, check_stop, longest_pause=0.05)
         self.provisioner = Provisioner(client, dumped)
         self.stalled: set[tuple[str, int, str]] = set()  # workloads whose controllers have stopped short
         self._is_turned_away: dict[str, bool] = {}  # pods that name their own node, by UID
@@ -56,8 +68,9 @@ class ClusterCopy:
         self.nodes: dict[str, Json] = {}
         self.kubelet = Kubelet(client, self.nodes.get)
         self._dumped: set[str] | None = None
-        self._informers = [Informer(client, kind, partial(self._notice, kind)) for kind in WATCHED]
-        self._informers.append(Informer(client, kinds.POD, self._notice_pod))
+        for kind in WATCHED:
+            self.watch(kind, partial(self._notice, kind))
+        self.watch_pods()
         self.originals = {uid_of(pod): pod for pod in self.pod_history.pods()}
         self._dumped = {uid for uid, pod in self.originals.items() if node_of(pod)} | set(self._objects[kinds.CLAIM])
         self._keep_crashing_pods_unready()
@@ -80,19 +93,39 @@ class ClusterCopy:
                 self.nodes[name_of(obj)] = obj
             if kind == kinds.CLAIM and self._dumped is not None:
                 self.provisioner.notice(obj, self.nodes, is_dumped=self.is_original(obj))
-        (self.waiter.wake if kind == kinds.BUDGET else self.waiter.notice_change)()
+        if kind == kinds.BUDGET:
+            self.waiter.wake()
+        else:
+            self.waiter.notice_change()
 
     def _notice_pod(self, pod: Json, gone: bool) -> None:
         is_new = self._dumped is not None and not self.is_original(pod)
         if is_new and bypassed_scheduler(pod) and not self.pod_history.entry(pod):
             self._is_turned_away[uid_of(pod)] = not self._would_admit(pod)
-        self.pod_history.record(pod, gone)
-        # A pod from the dump keeps the status that it had, until it is deleted.
-        if gone or is_terminating(pod) or (is_new and self.has_place(pod)):
+        super()._notice_pod(pod, gone)
+
+    def tell_kubelet(self, pod: Json, gone: bool) -> None:
+        """A pod from the dump keeps the status that it had, until it is deleted."""
+        starts = self._dumped is not None and not self.is_original(pod) and self.has_place(pod)
+        if gone or is_terminating(pod) or starts:
             self.kubelet.notice(pod, gone)
-        if is_new and not gone and self.has_place(pod):
+        if starts and not gone:
             self._open_gates(pod)
-        (self.waiter.wake if is_probe_pod(pod) else self.waiter.notice_change)()
+
+    def stays_as_it_is(self, pod: Json) -> bool:
+        match state_of(pod):
+            case "starting":
+                return self.is_original(pod) or self.is_held(pod) or not self.has_place(pod)
+            case "terminating":
+                lingers = is_finished(pod) and bool(slow_finalizers(pod))
+                return lingers or self.is_held(pod) or node_of(pod) not in self.nodes
+        # The scheduler says nothing of a pod whose volume is being made, or whose ResourceClaim cannot be.
+        return (
+            any((namespace_of(pod), name) in self.provisioner.unserved for name in pvc_names(pod))
+            or (bool(pod["spec"].get("resourceClaims")) and self.waiter.is_quiet)
+            or pod["spec"].get("schedulerName") != DEFAULT_SCHEDULER
+            or condition(pod, "PodScheduled").get("reason") == "SchedulerError"
+        )
 
     def _would_admit(self, pod: Json) -> bool:
         """A pod that its kubelet refuses is left Pending, since its controller would replace a failed one for ever."""
@@ -115,23 +148,23 @@ class ClusterCopy:
     def has_place(self, pod: Json) -> bool:
         return bool(node_of(pod)) and not self._is_turned_away.get(uid_of(pod))
 
-    def wait_until(self, look: Callable[[], object]) -> None:
+    @contextlib.contextmanager
+    def waiting(self) -> Iterator[None]:
+        """A wait that runs out says nothing about the change that is being rehearsed."""
         self.waiter.begin_step(None)
         try:
-            self.waiter.until(look)
+            yield
         except Failure as failure:
             raise NoVerdictError(
-                f"after {self.waiter.timeout:g}s the copy still waits for {failure.expected}: {failure.seen}"
+                f"after {failure.timed_out_after:g}s, {failure.seen} (the copy was waiting for {failure.expected})"
             ) from None
 
+    def wait_until(self, look: Callable[[], object]) -> None:
+        with self.waiting():
+            self.waiter.until(look)
+
     def await_departure(self, pod: Json) -> None:
-        """Until the watch has brought it, the copy would seem to be at rest."""
-
-        def look() -> None:
-            if (entry := self.pod_history.entry(pod)) and entry.left_at is None:
-                raise NotYet(f"pod {name_of(pod)} to leave", "it has not")
-
-        self.wait_until(look)
+        self.wait_until(partial(require_left, self, pod))
 
     def is_original(self, obj: Json) -> bool:
         return self._dumped is not None and uid_of(obj) in self._dumped
@@ -143,13 +176,3 @@ class ClusterCopy:
         """Lists only the kinds that no watch already holds."""
         held = {kind: self.objects(kind) for kind in WATCHED} | {kinds.POD: self.pod_history.pods()}
         return ClusterView(LiveSource(self.client, ""), held)
-
-    def _check_alive(self) -> None:
-        self._check_stop()
-        if self.kubelet.error:
-            raise NoVerdictError(f"the simulated kubelet was refused: {self.kubelet.error}")
-
-    def close(self) -> None:
-        for informer in self._informers:
-            informer.close()
-        self.kubelet.close()

@@ -1,6 +1,6 @@
 """A scenario file's top-level keys."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -12,15 +12,17 @@ from kubectl_sched.rules.objects import ARCH, HOSTNAME, OS, ZONE, Json, name_of
 from kubectl_sched.rules.selectors import is_label_key, is_label_value
 from kubectl_sched.rules.taints import EFFECTS, MANAGED_KEYS, parse_taint
 from kubectl_sched.scenario.add_ons import ADD_ONS
+from kubectl_sched.scenario.format.expectation import Expect
 from kubectl_sched.scenario.format.node_pools import is_pool
 from kubectl_sched.scenario.format.placeholders import placeholders_in
-from kubectl_sched.scenario.format.step import Plugins, Step
+from kubectl_sched.scenario.format.step import Plugins, Step, StepKeys
 from kubectl_sched.scenario.format.values import LabelKey, LabelValue, MayBeBare, Name, Quantities, Taints
 from kubectl_sched.scenario.format.versions import checked_range
 from kubectl_sched.text import shorten, suggest
 from kubectl_sched.validation import FileModel, KeyedError, Text, Texts, as_list
 
 MOST_NODES = 1000
+MOST_STEPS = 500
 DEFAULT_CAPACITY = {"cpu": "8", "memory": "32Gi", "ephemeral-storage": "100Gi", "pods": "110"}
 
 
@@ -102,15 +104,13 @@ class ScenarioFile(FileModel):
     """Run alone, and only in a sandbox."""
     nodes: dict[Name, Annotated[NodeGroup, MayBeBare]] = Field(default={})
     """The groups of nodes that the scenario needs."""
-    steps: Annotated[list[Step], Field(min_length=1, max_length=500)]
+    steps: list[StepKeys]
     """What to do and to expect, in order."""
 
     @model_validator(mode="after")
     def _is_coherent(self) -> Self:
         if sum(group.count for group in self.nodes.values()) > MOST_NODES:
             raise KeyedError("nodes", f"more than the limit of {MOST_NODES} nodes")
-        if not any(step.asserts for step in self.steps):
-            raise KeyedError("steps", "the scenario expects nothing, so it could never fail; add an expect step")
         return self
 
 
@@ -138,6 +138,7 @@ class Scenario:
     path: Path
     file: ScenarioFile
     document: Document
+    steps: list[Step] = field(default_factory=list)
 
     @cached_property
     def nodes(self) -> dict[str, DeclaredNode]:
@@ -154,23 +155,29 @@ class Scenario:
 
     @property
     def manifests(self) -> list[Json]:
-        return [manifest for step in self.file.steps for manifest in step.manifests]
+        return [manifest for step in self.steps for manifest in step.manifests]
 
     @property
     def created(self) -> list[Json]:
-        return [manifest for step in self.file.steps if not step.rejected for manifest in step.apply]
+        return [
+            manifest for step in self.steps if not step.rejected and not step.is_patch for manifest in step.manifests
+        ]
 
     @property
     def written(self) -> list[Json]:
         """Each object that it really creates or patches, once for each write."""
-        return [manifest for step in self.file.steps if not step.rejected for manifest in step.manifests]
+        return [manifest for step in self.steps if not step.rejected for manifest in step.manifests]
+
+    @property
+    def expectations(self) -> list[Expect]:
+        return [step.expect for step in self.steps if step.expect]
 
     def creates(self, kind: str, name: object) -> bool:
         return any((each["kind"], name_of(each)) == (kind, name) for each in self.created)
 
     @property
     def pools(self) -> list[Json]:
-        return [manifest for manifest in self.written if isinstance(manifest, dict) and is_pool(manifest)]
+        return [manifest for manifest in self.written if is_pool(manifest)]
 
     @property
     def provisions(self) -> bool:
@@ -193,4 +200,4 @@ class Scenario:
         return [node.alias for node in self.nodes.values() if node.alias in names or node.group_name in names]
 
     def place_of(self, index: int) -> str:
-        return f"{self.path}:{self.document.line_of(('steps', index))}"
+        return f"{self.document.path}:{self.document.line_of(('steps', index))}"

@@ -38,13 +38,13 @@ def test_any_nodes_will_do(scenario, steps):
 @pytest.mark.parametrize(
     ("steps", "group", "reason"),
     [
-        ([], "capacity: {cpu: 1}", "declares capacity"),
+        ([], "capacity: {cpu: 1}", "exact size"),
         ([], "later: true", "adds a node"),
         (["apply: {daemonset: d}"], "devices: {a/b: 1}, devicePlugin: d", "what a node advertises"),
         (["node: {name: general, ready: false}"], "count: 3", "changes a node"),
         (["pod: {fail: app=web}"], "", "directs the kubelet"),
         ([DRAIN, "expect: {pods: app=web, nodes: general}"], "", "placement after a drain"),
-        ([OWN_CLASS, applied("v1", "PersistentVolume", "spec: {storageClassName: x}")], "", "devices exist only on"),
+        ([OWN_CLASS, applied("v1", "PersistentVolume", "spec: {storageClassName: x}")], "", "no real node has"),
         ([pod("priorityClassName: high")], "", "sets a priority"),
         (["apply: {pod: a}", "patch: {pod: a, priority: 5}"], "", "sets a priority"),
         ([pod("nodeName: '${node.general-0}'")], "", "bypasses the scheduler"),

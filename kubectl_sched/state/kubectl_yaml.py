@@ -28,6 +28,7 @@ _NEEDS_PYYAML = re.compile(
     ),
     re.IGNORECASE,
 )
+_SPARE_MEMORY = 80 << 20  # address space only, which is never touched
 _MOST_BRACKETS = 48  # with the indentation, this keeps an entry within the limit on nesting
 
 
@@ -48,6 +49,7 @@ def parse_dump(text: str, name: str, limits: Limits, shrink: Callable[[Any], Any
         brackets = entry.count("[") + entry.count("{") - entry.count("{}")
         if brackets > _MOST_BRACKETS or any(map(_needs_pyyaml, entry.split("\n"))):
             return entry
+        bytes(_SPARE_MEMORY + 50 * len(entry))  # Python raises a MemoryError, where yaml-rs would abort the process.
         try:
             # yaml-rs misreads an empty block scalar at the very end, so another entry follows.
             value, _ = yaml_rs.loads(f"{entry}{found[1]}- end", parse_datetime=False)

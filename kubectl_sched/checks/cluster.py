@@ -10,7 +10,8 @@ from kubectl_sched.checks.workloads import LabelIndex, Workload, top_level
 from kubectl_sched.errors import NothingToCheck
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.images import images_running
-from kubectl_sched.rules.objects import Json, labels_of, name_of, namespace_of
+from kubectl_sched.rules.node_filter import NodeFilter
+from kubectl_sched.rules.objects import Json, entries, labels_of, name_of, namespace_of
 from kubectl_sched.rules.pods import is_active
 from kubectl_sched.rules.selectors import parse_selector, selects
 from kubectl_sched.settings import AuditScope
@@ -22,6 +23,7 @@ if TYPE_CHECKING:
     from kubectl_sched.aws.account import Account
 
 CONTROLLERS = (*kinds.WORKLOADS, shapes.CRON_JOB)
+WORKLOADS = (*CONTROLLERS, kinds.POD)  # what Cluster.workloads reads
 _SYSTEM_NAMESPACE = re.compile(r"kube-.*|.*-system|amazon-.*|aws-.*|karpenter|gpu-operator|local-path-storage")
 
 
@@ -80,6 +82,16 @@ class Cluster(ClusterView):
             return workload.replicas > 1 or "critical" in workload.spec.get("priorityClassName", "")
 
         return self.own_workloads("critical workload", is_critical)
+
+    def filter_of(self, workload: Workload) -> NodeFilter:
+        """With the tolerations that admission adds for devices, as on EKS, and for a RuntimeClass.
+
+        It is not for a DaemonSet, whose controller chooses nodes before admission has seen a pod.
+        """
+        added = [{"key": name, "operator": "Exists", "effect": "NoSchedule"} for name in workload.devices]
+        if name := workload.spec.get("runtimeClassName"):
+            added += entries(self.named(kinds.RUNTIME_CLASS).get(name), "scheduling", "tolerations")
+        return NodeFilter(workload.spec, added)
 
     def installed(self, program: str) -> list[Workload]:
         """An add-on's controllers, wherever they are."""

@@ -9,7 +9,6 @@ from typing import Generic, TypeVar
 from kubectl_sched.checks.findings import patch_command
 from kubectl_sched.rules import pods
 from kubectl_sched.rules.objects import (
-    TEMPLATE_HASH,
     Json,
     annotations_of,
     controller_of,
@@ -21,6 +20,7 @@ from kubectl_sched.rules.objects import (
     name_of,
     namespace_of,
 )
+from kubectl_sched.rules.owners import controller_key, key_of, owner_key, pods_wanted
 from kubectl_sched.rules.selectors import hard_requirements, requirements_of, selects
 
 _TEMPLATE_AT = {"Pod": (), "CronJob": ("spec", "jobTemplate", "spec", "template")}
@@ -67,16 +67,7 @@ class Workload:
     @property
     def replicas(self) -> int:
         """How many pods it wants now, or when it next runs."""
-        spec = mapping(self.obj, "spec")
-        match self.kind:
-            case "Pod":
-                return self.siblings
-            case "DaemonSet":
-                return int(dig(self.obj, "status", "desiredNumberScheduled") or 0)
-            case "Job" | "CronJob":
-                job = mapping(spec, "jobTemplate", "spec") or spec
-                return 0 if spec.get("suspend") else int(job.get("parallelism", 1))
-        return int(spec.get("replicas", 1))
+        return self.siblings if self.kind == "Pod" else pods_wanted(self.obj)
 
     @property
     def is_batch(self) -> bool:
@@ -106,14 +97,10 @@ class Workload:
 
 def top_level(controllers: list[Json], all_pods: list[Json]) -> Iterator[Workload]:
     """Each workload once: a ReplicaSet or a pod counts only when what owns it was not read."""
-    known = {(each["kind"], namespace_of(each), name_of(each)) for each in controllers}
+    known = set(map(key_of, controllers))
 
     def is_accounted_for(obj: Json) -> bool:
-        owner, namespace = controller_of(obj), namespace_of(obj)
-        deployment = str(owner.get("name")).removesuffix(f"-{labels_of(obj).get(TEMPLATE_HASH)}")
-        return (owner.get("kind"), namespace, owner.get("name")) in known or (
-            owner.get("kind") == "ReplicaSet" and ("Deployment", namespace, deployment) in known
-        )
+        return bool(controller_of(obj)) and (controller_key(obj) in known or owner_key(obj) in known)
 
     for each in controllers:
         superseded = each["kind"] == "ReplicaSet" and controller_of(each) and dig(each, "spec", "replicas") == 0
@@ -121,13 +108,9 @@ def top_level(controllers: list[Json], all_pods: list[Json]) -> Iterator[Workloa
             yield Workload(each)
     families = defaultdict(list)
     for pod in all_pods:
-        if (
-            pods.is_active(pod)
-            and not is_accounted_for(pod)
-            and "kubernetes.io/config.mirror" not in annotations_of(pod)
-        ):
-            owner = controller_of(pod)
-            families[namespace_of(pod), owner.get("kind"), owner.get("name") or name_of(pod)].append(pod)
+        is_static = "kubernetes.io/config.mirror" in annotations_of(pod)
+        if not is_static and not is_accounted_for(pod) and pods.is_active(pod):
+            families[controller_key(pod)].append(pod)
     yield from (Workload(min(family, key=name_of), len(family)) for family in families.values())
 
 

@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from kubectl_sched.diagnosis.explain_drain import about_refusals, cautions_of, evictable_on, never_leaving
-from kubectl_sched.diagnosis.explain_workload import about_pods, about_workload, pods_wanted
+from kubectl_sched.diagnosis.explain_workload import about_pods, about_workload
 from kubectl_sched.errors import InputError
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import Json, dig, name_of, namespace_of
-from kubectl_sched.rules.owners import key_of, title_of
+from kubectl_sched.rules.owners import key_of, pods_wanted, title_of
 from kubectl_sched.rules.pods import is_active, is_healthy, node_of, state_of
 from kubectl_sched.scenario.format.references import parse_reference
 from kubectl_sched.state.source import LackingError, Source

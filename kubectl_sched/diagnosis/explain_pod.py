@@ -11,13 +11,11 @@ from kubectl_sched.rules.objects import Json, controller_of, dig, entries, name_
 from kubectl_sched.rules.owners import key_of
 from kubectl_sched.rules.pods import bypassed_scheduler, node_of, scheduler_message, state_of
 from kubectl_sched.rules.selectors import required_terms
-from kubectl_sched.rules.taints import evicting
 from kubectl_sched.scenario.format.values import INSUFFICIENT
 from kubectl_sched.state.view import ClusterView
 from kubectl_sched.text import counted, some, suggest
 
 DEFAULT_SCHEDULER = "default-scheduler"
-_KUBELET_CAUSES = ("taint", "node-affinity", "ports", INSUFFICIENT)
 _MOST_GROUPS = 12
 _MOST_VARIANTS = 4
 
@@ -47,11 +45,12 @@ def _explain(pod: Json, view: ClusterView) -> list[str]:
     fit = Fit(pod, view)
     obstacles = {name_of(node): fit.obstacles(node) for node in _candidates(pod, view)}
     lines += grouped(obstacles)
-    if "preemptionPolicy=Never" in message:
+    if message and dig(pod, "spec", "preemptionPolicy") == "Never":
         lines.append(
             f"it may not preempt: its class {dig(pod, 'spec', 'priorityClassName')} has preemptionPolicy Never"
         )
-    lines += [] if all(obstacles.values()) else fit.devices.selectors()
+    if not all(obstacles.values()):
+        lines += fit.devices.selectors()
     if message and not all(obstacles.values()):
         known = {obstacle.cause for each in obstacles.values() for obstacle in each}
         other = some(reason.text for reason in reasons_in(message) if reason.cause not in known)
@@ -80,10 +79,8 @@ def explain_pinned_pod(pod: Json, view: ClusterView) -> list[str]:
     if not (node := view.named(kinds.NODE).get(name)):
         return [f"its nodeName is {name}, and there is no such node{suggest(name, view.named(kinds.NODE))}"]
     others = [each for each in view.pods_on[name] if each is not pod and not bypassed_scheduler(each)]
-    heeded = node | {"spec": {"taints": evicting(node)}}
-    obstacles = Fit(pod, view.replacing({kinds.NODE: [heeded], kinds.POD: others})).obstacles(heeded)
-    texts = [each.text for each in obstacles if each.cause.startswith(_KUBELET_CAUSES)]
-    return [f"its nodeName is {name}, which skips the scheduler; there {text}" for text in texts]
+    obstacles = Fit(pod, view.replacing({kinds.NODE: [node], kinds.POD: others})).kubelet_obstacles(node)
+    return [f"the pod's nodeName is {name}, which skips the scheduler; there {each.text}" for each in obstacles]
 
 
 def _candidates(pod: Json, view: ClusterView) -> list[Json]:

@@ -13,7 +13,6 @@ from kubectl_sched.rules.images import images_of, program_in
 from kubectl_sched.rules.objects import (
     Json,
     condition,
-    controller_of,
     dig,
     entries,
     holds,
@@ -23,7 +22,7 @@ from kubectl_sched.rules.objects import (
     namespace_of,
     pod_templates,
 )
-from kubectl_sched.rules.owners import Key, key_of, template_key
+from kubectl_sched.rules.owners import Key, key_of, owner_key, pods_wanted, template_key
 from kubectl_sched.rules.pods import (
     allocatable,
     bypassed_scheduler,
@@ -92,19 +91,6 @@ def _absent_device_plugins(pod: Json, view: ClusterView) -> Iterator[str]:
                     yield from [f"see the DaemonSet {namespace_of(each)}/{name_of(each)}", *indented(missed)]
 
 
-def pods_wanted(workload: Json) -> int:
-    spec, status = mapping(workload, "spec"), mapping(workload, "status")
-    match workload["kind"]:
-        case "DaemonSet":
-            return int(status.get("desiredNumberScheduled", 0))
-        case "Job" if spec.get("suspend") or holds(workload, "Complete") or holds(workload, "Failed"):
-            return 0
-        case "Job":
-            parallelism = spec.get("parallelism", 1)
-            return int(min(parallelism, spec.get("completions", parallelism) - status.get("succeeded", 0)))
-    return int(spec.get("replicas", 1))
-
-
 def about_workload(workload: Json, view: ClusterView, refusal: str = "") -> list[str]:
     """The refusal is the controller's last FailedCreate event, where events can be read."""
     pods = list(filter(is_active, view.pods_of(key_of(workload))))
@@ -129,7 +115,7 @@ def about_workload(workload: Json, view: ClusterView, refusal: str = "") -> list
 
 def _recorded_refusal(workload: Json, view: ClusterView) -> str:
     sets = view.if_readable(kinds.REPLICA_SET, namespace_of(workload)) if workload["kind"] == "Deployment" else []
-    own = [workload, *(each for each in sets if controller_of(each).get("name") == name_of(workload))]
+    own = [workload, *(each for each in sets if owner_key(each) == key_of(workload))]
     return next(
         (condition(each, "ReplicaFailure").get("message", "") for each in own if holds(each, "ReplicaFailure")), ""
     )

@@ -14,6 +14,7 @@ from kubectl_sched.rules.objects import (
     mapping,
     name_of,
 )
+from kubectl_sched.rules.owners import pods_wanted
 from kubectl_sched.rules.pods import is_active, is_healthy
 from kubectl_sched.rules.quantities import scaled
 
@@ -30,7 +31,7 @@ def unfinished_work(
         return _of_job(workload, active)
     if not is_observed(workload):
         return f"no controller has observed it ({NO_CONTROLLER})"
-    wanted = status.get("desiredNumberScheduled", 0) if kind == "DaemonSet" else spec.get("replicas", 1)
+    wanted = pods_wanted(workload)
     shortfall = _shortfall(len(active), wanted)
     if kind == "Deployment":
         versions = {labels_of(pod).get(TEMPLATE_HASH) for pod in active}
@@ -70,10 +71,11 @@ def _of_job(job: Json, active: list[Json]) -> str:
         return _shortfall(len(active), 0)
     if not status.get("startTime"):
         return f"no controller has started it ({NO_CONTROLLER})"
-    succeeded, parallelism = status.get("succeeded", 0), spec.get("parallelism", 1)
-    if spec.get("completions") is None:
-        return "" if succeeded else _shortfall(len(active), parallelism)
-    return _shortfall(len(active), min(parallelism, spec["completions"] - succeeded))
+    if spec.get("suspend"):
+        return "its controller has not suspended it yet"
+    if spec.get("completions") is None and status.get("succeeded"):
+        return ""  # Its other pods are left to finish.
+    return _shortfall(len(active), pods_wanted(job))
 
 
 def _is_stalled(deployment: Json, active: list[Json], is_stuck: Callable[[Json], bool], all_sets: list[Json]) -> bool:

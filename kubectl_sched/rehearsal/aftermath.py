@@ -6,12 +6,12 @@ from functools import cached_property
 from kubectl_sched.diagnosis.evidence import placement_evidence
 from kubectl_sched.diagnosis.explain_drain import budgets_of
 from kubectl_sched.diagnosis.explain_pod import explain_pod
-from kubectl_sched.diagnosis.explain_workload import about_pods, about_workload, pods_wanted
+from kubectl_sched.diagnosis.explain_workload import about_pods, about_workload
 from kubectl_sched.rehearsal.copy.cluster_copy import ClusterCopy
 from kubectl_sched.results import Result
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, name_of, namespace_of
-from kubectl_sched.rules.owners import Key, families_of, key_of, owner_key
+from kubectl_sched.rules.owners import Key, families_of, key_of, owner_key, pods_wanted
 from kubectl_sched.rules.pods import is_active, node_of, rank_of
 from kubectl_sched.state.events import creation_refusal
 from kubectl_sched.state.view import ClusterView

@@ -2,9 +2,10 @@
 
 from collections import Counter
 from collections.abc import Iterator
+from http import HTTPStatus
 
 from kubectl_sched.diagnosis.admission import admission_obstacles
-from kubectl_sched.diagnosis.explain_workload import missed_nodes, pods_wanted
+from kubectl_sched.diagnosis.explain_workload import missed_nodes
 from kubectl_sched.diagnosis.preferences import unmet_preferences
 from kubectl_sched.diagnosis.rollouts import pods_updated
 from kubectl_sched.kube.client import ApiError
@@ -15,9 +16,10 @@ from kubectl_sched.rehearsal.manifests import Manifests, next_run_of
 from kubectl_sched.rehearsal.side_effects import side_effects_on
 from kubectl_sched.rehearsal.writing import await_policies, unserved, write
 from kubectl_sched.results import Result
-from kubectl_sched.rules.objects import Json, dig, holds, mapping, namespace_of
-from kubectl_sched.rules.owners import Key, key_of, title_of
+from kubectl_sched.rules.objects import Json, dig, entries, holds, mapping, namespace_of, pod_templates
+from kubectl_sched.rules.owners import Key, key_of, pods_wanted, title_of
 from kubectl_sched.rules.pods import node_of, state_of
+from kubectl_sched.rules.selectors import affinity_terms, requirements_of
 from kubectl_sched.state import shapes
 from kubectl_sched.text import counted, some
 
@@ -31,13 +33,17 @@ def rehearse_manifests(copy: ClusterCopy, manifests: Manifests) -> Iterator[Resu
     examples = {(obj["apiVersion"], obj["kind"]): obj for obj in everything}
     preferred = copy.client.preferred_versions()
     unknown = {key: unserved(copy.client, preferred, obj) for key, obj in examples.items()}
-    refused = {id(obj): why for obj in everything if (why := unknown[obj["apiVersion"], obj["kind"]])}
+    refused = {
+        id(obj): ApiError(404, {"message": why})
+        for obj in everything
+        if (why := unknown[obj["apiVersion"], obj["kind"]])
+    }
     for batch in (manifests.support, manifests.workloads):
         for obj in (each for each in batch if id(each) not in refused):
             try:
                 write(copy, obj, manifests.least_replicas(obj))
             except ApiError as error:
-                refused[id(obj)] = error.message
+                refused[id(obj)] = error
         if any(obj["kind"] in (shapes.ADMISSION_POLICY.name, shapes.ADMISSION_POLICY_BINDING.name) for obj in batch):
             await_policies(copy)
         if batch:
@@ -56,21 +62,28 @@ def _claim(key: Key) -> str:
     return f"{title_of(key)} is accepted and placed in full."
 
 
-def _refusal(aftermath: Aftermath, obj: Json, message: str) -> Result:
+def _repeats_label_keys(spec: Json) -> bool:
+    for rule in affinity_terms(spec, soft_too=True) + entries(spec, "topologySpreadConstraints"):
+        keys = rule.get("matchLabelKeys") or []
+        if any(each.get("key") in keys for each in requirements_of(mapping(rule, "labelSelector"))):
+            return True
+    return False
+
+
+def _refusal(aftermath: Aftermath, obj: Json, error: ApiError) -> Result:
     lines: list[str] = []
-    if obj["kind"] == "Pod" and ("is forbidden" in message or "must be less than or equal to" in message):
-        lines += admission_obstacles(mapping(obj, "spec"), namespace_of(obj), aftermath.view, message)
-    if "exists in both matchLabelKeys and labelSelector" in message:
-        lines.append(
-            "fix: the API server adds matchLabelKeys to a pod's selector, so remove that key from a copy's selector"
-        )
+    if obj["kind"] == "Pod" and error.status in (HTTPStatus.FORBIDDEN, HTTPStatus.UNPROCESSABLE_ENTITY):
+        lines += admission_obstacles(mapping(obj, "spec"), namespace_of(obj), aftermath.view, error.message)
+    specs = [mapping(each, "spec") for each in pod_templates(obj)]
+    if error.status == HTTPStatus.UNPROCESSABLE_ENTITY and any(map(_repeats_label_keys, specs)):
+        lines.append("fix: remove the keys in matchLabelKeys from the labelSelector, since the API server adds them")
     key = key_of(obj)
     return aftermath.result(
         TOPIC,
         title_of(key),
         _claim(key),
         failed=True,
-        summary=f"rejected: {message}",
+        summary=f"rejected: {error.message}",
         lines=lines,
         warnings=[],
         pods=[],
@@ -95,23 +108,30 @@ def _placement(aftermath: Aftermath, written: Key, key: Key) -> Result:
     unwanted = key[1] == "DaemonSet" and not wanted
     held_back = bool(dig(workload, "spec", "suspend")) and key[1] == "Job"
     failed = bool(pending or old or new_placed < wanted or unwanted or held_back or holds(workload or {}, "Failed"))
-    parts = [f"{new_placed} of {counted(wanted, 'pod')} placed"]
-    parts += [f"{len(pending)} Pending"] * bool(pending)
-    parts += [f"{wanted - new_placed - len(pending)} not created"] * (wanted > new_placed + len(pending))
-    parts += [f"{counted(old, 'old pod')} still running, so the rollout does not finish"] * bool(old)
-    summary = "no pod is created: it wants none of the nodes" if unwanted else ", ".join(parts)
-    summary = "no pod is created: it is suspended" if held_back else summary
+    summary = f"{new_placed} of {counted(wanted, 'pod')} placed"
+    if pending:
+        summary += f", {len(pending)} Pending"
+    if (absent := wanted - new_placed - len(pending)) > 0:
+        summary += f", {absent} not created"
+    if old:
+        summary += f", {counted(old, 'old pod')} still running, so the rollout does not finish"
+    if unwanted:
+        summary = "no pod is created: no node suits the DaemonSet"
+    if held_back:
+        summary = "no pod is created: the Job is suspended"
     surges = key[1] == "Deployment" and dig(workload, "spec", "strategy", "type") != "Recreate"
     overlapping = aftermath.before_of[key] if surges else []
     warnings = aftermath.preemptions(placed) + side_effects_on(aftermath.copy, placed, overlapping)
-    warnings += ["it wants no pods, so nothing was tried"] * (not wanted and not failed)
+    if not wanted and not failed:
+        warnings.append("the workload wants no pods, so nothing was tried")
     if failed:
         lines = aftermath.why(key)
         if any(state_of(pod) == "unschedulable" for pod in pending):
             lines.append("It does not fit today's nodes; an autoscaler, which the copy lacks, might add one.")
     else:
         spread = Counter(map(node_of, placed))
-        lines = ["Placed: " + some((f"{count} on {node}" for node, count in sorted(spread.items())), 20)] * bool(placed)
+        where = some((f"{count} on {node}" for node, count in sorted(spread.items())), 20)
+        lines = [f"Placed: {where}"] if placed else []
         if workload and key[1] == "DaemonSet":
             lines += missed_nodes(workload, aftermath.view)
         else:

@@ -1,13 +1,14 @@
 """Results as a versioned JSON file, and back again."""
 
 import json
+from collections.abc import Sequence
 from pathlib import Path
 from typing import Any, Literal, cast
 
 from pydantic import ConfigDict, Field, TypeAdapter, ValidationError
 
 from kubectl_sched import __version__
-from kubectl_sched.documents import Document, Limits, json_fault, parse_documents, read_text
+from kubectl_sched.documents import Document, Limits, read_text
 from kubectl_sched.errors import InputError
 from kubectl_sched.results import (
     CUT_SHORT,
@@ -20,11 +21,12 @@ from kubectl_sched.results import (
     Report,
     Result,
 )
+from kubectl_sched.text import shorten
 from kubectl_sched.validation import FileModel, validated
 
 FORMAT = 1
 KIND = "SchedResults"
-_LIMITS = Limits(size=128 << 20, values=10_000_000, line_depth=3)
+_LIMITS = Limits(size=128 << 20)
 
 
 class _Stored(FileModel):
@@ -105,7 +107,7 @@ def read_report(path: Path) -> Report:
     if not isinstance(document.data, dict) or document.data.get("kind") != KIND:
         raise document.error((), "this is not a results file of kubectl-sched; write one with verify --json")
     if isinstance(newer := document.data.get("format"), int) and newer > FORMAT:
-        cause = f"it has the newer format {newer}, and this version reads {FORMAT}; upgrade kubectl-sched"
+        cause = f"the file has the newer format {newer}, and this version reads {FORMAT}; upgrade kubectl-sched"
         raise document.error(("format",), cause)
     stored = validated(StoredReport, document)
     results = [Result(**each.model_dump()) for each in stored.results]
@@ -127,18 +129,27 @@ def read_report(path: Path) -> Report:
     return Report(stored.started, stored.seconds, stored.cluster, results, stored.strict, signal, changes)
 
 
+class _KeyedDocument(Document):
+    """JSON's parser keeps no lines, so an error names the key."""
+
+    def error(self, location: Sequence[str | int], cause: str) -> InputError:
+        key = shorten(".".join(map(str, location)), 200)
+        return InputError.at(self.path, None, f"at {key}: {cause}" if key else cause)
+
+
 def _document_in(path: Path) -> Document:
-    text = read_text(path, _LIMITS)
-    if not text.strip():
-        raise InputError.at(path, 1, "the file is empty; expected the results of verify --json")
     try:
-        json.loads(text)
+        data = json.loads(read_text(path, _LIMITS))
     except json.JSONDecodeError as error:
-        at_the_end = error.msg.startswith("Unterminated") or "}" not in text[error.pos :]
-        cut_short = text.lstrip().startswith("{") and at_the_end and error.msg != "Extra data"
-        cause = "the file is truncated" if cut_short else "this is not JSON, so not the results of verify --json"
-        raise InputError.at(path, error.lineno, f"{cause} ({json_fault(error)})") from None
+        raise InputError.at(path, error.lineno, f"this is not JSON as verify --json writes it: {error.msg}") from None
     except (ValueError, RecursionError):
-        raise InputError.at(path, 1, "a value is too large or nested too deeply for a results file") from None
-    # Read again for its lines, its duplicate keys and the limit on nesting.
-    return next(iter(parse_documents(text, str(path), _LIMITS)), Document(str(path), None))
+        raise InputError.at(path, None, "a value is too large or nested too deeply for a results file") from None
+    level = [data]
+    for _ in range(_LIMITS.depth):
+        containers = (
+            each.values() if isinstance(each, dict) else each for each in level if isinstance(each, dict | list)
+        )
+        level = [value for each in containers for value in each]
+    if level:
+        raise InputError.at(path, None, f"a value is nested too deeply; the limit is {_LIMITS.depth} levels")
+    return _KeyedDocument(str(path), data)

@@ -1,28 +1,46 @@
-"""Which workload a pod belongs to."""
+"""Which workload a pod belongs to, and how many pods a workload wants."""
 
 from collections import defaultdict
 from collections.abc import Iterable
 
-from kubectl_sched.rules.objects import TEMPLATE_HASH, Json, controller_of, labels_of, name_of, namespace_of
+from kubectl_sched.rules.objects import (
+    TEMPLATE_HASH,
+    Json,
+    controller_of,
+    holds,
+    labels_of,
+    mapping,
+    name_of,
+    namespace_of,
+)
 
 Key = tuple[str, str, str]  # namespace, kind and name
 
 
+def controller_key(obj: Json) -> Key:
+    """Of the object's own controller; of the object itself if it has none."""
+    owner = controller_of(obj)
+    return namespace_of(obj), owner.get("kind") or obj["kind"], owner.get("name") or name_of(obj)
+
+
 def owner_key(obj: Json) -> Key:
-    """The namespace, kind and name of the workload that a pod belongs to; of the pod itself if it has none."""
-    owner, revision = controller_of(obj), labels_of(obj).get(TEMPLATE_HASH)
-    kind, name = owner.get("kind") or obj["kind"], owner.get("name") or name_of(obj)
+    """Likewise, but a pod's ReplicaSet stands for its Deployment."""
+    namespace, kind, name = controller_key(obj)
+    revision = labels_of(obj).get(TEMPLATE_HASH)
     if kind == "ReplicaSet" and revision and name.endswith(f"-{revision}"):
-        kind, name = "Deployment", name.removesuffix(f"-{revision}")
-    return namespace_of(obj), kind, name
+        return namespace, "Deployment", name.removesuffix(f"-{revision}")
+    return namespace, kind, name
+
+
+def lineage_of(pod: Json) -> set[Key]:
+    """The keys that a pod belongs to: its own, its controller's and its workload's."""
+    return {key_of(pod), controller_key(pod), owner_key(pod)}
 
 
 def template_key(pod: Json) -> Key:
     """The same for pods that differ only in their names, as those of one ReplicaSet or Job do."""
-    owner = controller_of(pod)
-    if owner.get("kind") in ("ReplicaSet", "Job"):
-        return namespace_of(pod), owner["kind"], owner["name"]
-    return key_of(pod)
+    key = controller_key(pod)
+    return key if key[1] in ("ReplicaSet", "Job") else key_of(pod)
 
 
 def key_of(workload: Json) -> Key:
@@ -34,10 +52,24 @@ def title_of(key: Key) -> str:
 
 
 def families_of(pods: Iterable[Json]) -> dict[Key, list[Json]]:
-    """Each pod under its own key, its controller's and its workload's."""
     families = defaultdict(list)
     for pod in pods:
-        owner = controller_of(pod)
-        for key in {key_of(pod), (namespace_of(pod), owner.get("kind", ""), owner.get("name", "")), owner_key(pod)}:
+        for key in lineage_of(pod):
             families[key].append(pod)
     return families
+
+
+def pods_wanted(workload: Json) -> int:
+    """How many pods its controller keeps running now, or for a CronJob when it next runs."""
+    spec, status = mapping(workload, "spec"), mapping(workload, "status")
+    if workload["kind"] == "DaemonSet":
+        return int(status.get("desiredNumberScheduled", 0))
+    if workload["kind"] not in ("Job", "CronJob"):
+        return int(spec.get("replicas", 1))
+    if spec.get("suspend") or holds(workload, "Complete") or holds(workload, "Failed"):
+        return 0
+    job, succeeded = mapping(spec, "jobTemplate", "spec") or spec, status.get("succeeded", 0)
+    if job.get("completions") is None:
+        # Such a Job starts no more pods once one has succeeded.
+        return 0 if succeeded else int(job.get("parallelism", 1))
+    return int(max(0, min(job.get("parallelism", 1), job["completions"] - succeeded)))

@@ -2,7 +2,8 @@
 
 from kubectl_sched.kube.client import ApiError, Client
 from kubectl_sched.rules import kinds
-from kubectl_sched.rules.objects import Json, name_of, namespace_of
+from kubectl_sched.rules.objects import Json, namespace_of
+from kubectl_sched.rules.owners import key_of, owner_key
 
 
 def creation_refusal(client: Client, workload: Json) -> str:
@@ -11,19 +12,18 @@ def creation_refusal(client: Client, workload: Json) -> str:
 
 def failed_creations(client: Client, workload: Json) -> list[str]:
     """Oldest first."""
+    namespace, key = namespace_of(workload), key_of(workload)
+    owners = {key}
     try:
-        events = client.list_all(kinds.EVENT, namespace_of(workload), fields="reason=FailedCreate")
+        events = client.list_all(kinds.EVENT, namespace, fields="reason=FailedCreate")
+        if events and workload["kind"] == "Deployment":
+            sets = client.list_all(kinds.REPLICA_SET, namespace)
+            owners.update(key_of(each) for each in sets if owner_key(each) == key)
     except ApiError:
         return []
-
-    def is_about_it(subject: Json) -> bool:
-        if (subject.get("kind"), workload["kind"]) == ("ReplicaSet", "Deployment"):
-            return bool(subject.get("name", "").rpartition("-")[0] == name_of(workload))
-        return (subject.get("kind"), subject.get("name")) == (workload["kind"], name_of(workload))
-
     own = sorted(
         (each.get("lastTimestamp") or "", each.get("message", ""))
         for each in events
-        if is_about_it(each["involvedObject"])
+        if (namespace, each["involvedObject"].get("kind"), each["involvedObject"].get("name")) in owners
     )
     return [message for _, message in own]

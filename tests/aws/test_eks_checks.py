@@ -26,6 +26,7 @@ from kubectl_sched.selection.choice import choose
 from kubectl_sched.settings import AuditScope
 from kubectl_sched.state import shapes
 from kubectl_sched.state.live import LiveSource
+from tests.readiness.offline import AsDeclared
 
 CHECKS = {check.name: check for check in choose([], ["eks"]).checks}
 REGION, ROLE, GPU = "us-east-1", "arn:aws:iam::123456789012:role/eks", "nvidia.com/gpu"
@@ -149,7 +150,7 @@ def findings(healthy, name, changes):
     with Stubber(account.reader.client("arc-zonal-shift")) as arc:
         resource = {"appliedWeights": {}, "zonalShifts": [], "autoshifts": shifts}
         arc.add_response("get_managed_resource", resource, {"resourceIdentifier": ARN})
-        return list(CHECKS[name].judge(Cluster(source, AuditScope(), lambda: account)))
+        return list(CHECKS[name].judge(Cluster(AsDeclared(source, CHECKS[name]), AuditScope(), lambda: account)))
 
 
 def tainted(name, *taints):

@@ -30,10 +30,23 @@ def listed(items=ITEMS):
     return json.loads(json.dumps({"apiVersion": "v1", "items": items, "kind": "List"}))
 
 
+class AsDeclared:
+    """Holds a check to what it declares that it reads, from which rbac makes its role."""
+
+    def __init__(self, source, check):
+        self._source, self._check, self.version, self.taken_at = source, check, source.version, source.taken_at
+
+    def objects(self, kind):
+        assert kind in self._check.reads, f"{self._check.name} reads {kind.plural}, which it does not declare"
+        return self._source.objects(kind)
+
+
 def audit(path, waivers=(), **scope):
-    cluster = Cluster(Dump([path]), AuditScope(**scope))
-    checks = [each for each in all_checks().values() if each.topic == "readiness"]
-    return {each.name: run_check(each, cluster, list(waivers), fail_on_warning=False) for each in checks}
+    dump, results = Dump([path]), {}
+    for check in (each for each in all_checks().values() if each.topic == "readiness"):
+        cluster = Cluster(AsDeclared(dump, check), AuditScope(**scope))
+        results[check.name] = run_check(check, cluster, list(waivers), fail_on_warning=False)
+    return results
 
 
 def found(result):

@@ -21,6 +21,7 @@ from kubectl_sched.state import shapes
 from kubectl_sched.state.live import LiveSource
 from tests.readiness import objects as o
 from tests.readiness.cases import ADVERTISE, AUTO, BOTTLEROCKET, CASES, COVER, ON_GPU, SELECTORS
+from tests.readiness.offline import AsDeclared
 
 READINESS = ("--suite", "readiness")
 LAST_APPLIED = "kubectl.kubernetes.io/last-applied-configuration"
@@ -138,8 +139,8 @@ class OfCase:
 
 
 def findings_of(source, name):
-    cluster = Cluster(OfCase(source, name), AuditScope())
-    return list(all_checks()[f"readiness/{CASES[name].check}"].judge(cluster))
+    check = all_checks()[f"readiness/{CASES[name].check}"]
+    return list(check.judge(Cluster(AsDeclared(OfCase(source, name), check), AuditScope())))
 
 
 def test_every_check_has_a_case():

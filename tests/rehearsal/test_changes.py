@@ -179,7 +179,7 @@ def test_manifests_of_every_outcome(gathered, tmp_path):
     assert ran.named("passed") == {"fresh/StatefulSet/queue", "default/Deployment/web"}, ran.output
     assert "3 of 3 pods placed" in ran.cases["default/Deployment/web"].output
     assert "taken to be provisioned" in ran.cases["fresh/StatefulSet/queue"].output
-    assert "it wants 64 cpu" in ran.cases["default/CronJob/nightly"].text
+    assert "the pod requests 64 cpu" in ran.cases["default/CronJob/nightly"].text
     assert "no such ServiceAccount" in ran.cases["default/Deployment/accountless"].text
     assert "MutatingWebhookConfiguration, Secret were left out" in ran.output
 

@@ -45,16 +45,23 @@ def test_keys_of_a_later_version_are_ignored():
     assert read_report(Path("run.json")).results == [result("passed")]
 
 
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16"])
+def test_a_file_as_windows_saves_it_is_read(encoding):
+    Path("run.json").write_text(WHOLE, encoding=encoding, newline="\r\n")
+    assert read_report(Path("run.json")).results == [result("passed")]
+
+
 BAD = {
-    "truncated": (WHOLE[: len(WHOLE) // 2], "truncated"),
-    "last-brace": (WHOLE[:-2], "truncated"),
+    "truncated": (WHOLE[: len(WHOLE) // 2], "not JSON"),
+    "last-brace": (WHOLE[:-2], "not JSON"),
     "comma": (WHOLE[:-3] + ",\n}\n", "not JSON"),
-    "empty": ("", "empty"),
+    "empty": ("", "not JSON"),
     "junit": ("<testsuites/>", "not JSON"),
     "foreign": ('{"kind": "List"}', "not a results file"),
     "list": ("[]", "not a results file"),
     "newer": (WHOLE.replace('"format": 1', '"format": 2'), "newer format 2"),
-    "outcome": (WHOLE.replace('"passed"', '"fine"'), "'outcome'"),
+    "outcome": (WHOLE.replace('"passed"', '"fine"'), "at results.0.outcome: 'outcome'"),
+    "deep-fact": (WHOLE.replace('"cluster": {', '"x": ' + "[" * 60 + "]" * 60 + ', "cluster": {'), "too deeply"),
     "deep": ("[" * 100_000, "too deeply"),
 }
 

@@ -3,10 +3,11 @@
 from collections.abc import Iterator
 
 from kubectl_sched.checks import hardware
-from kubectl_sched.checks.cluster import Cluster
+from kubectl_sched.checks.cluster import WORKLOADS, Cluster
 from kubectl_sched.checks.eks.groups import settled_nodes
 from kubectl_sched.checks.findings import Finding, at_least_one, failure, kubectl, warning
 from kubectl_sched.checks.node_pools import pool_can_meet, pool_taints
+from kubectl_sched.checks.registry import reads
 from kubectl_sched.checks.workloads import Workload
 from kubectl_sched.errors import NothingToCheck
 from kubectl_sched.rules import kinds
@@ -22,8 +23,7 @@ from kubectl_sched.rules.objects import (
     namespace_of,
 )
 from kubectl_sched.rules.pods import node_of
-from kubectl_sched.rules.selectors import accepts_node, describe, selects
-from kubectl_sched.rules.taints import untolerated
+from kubectl_sched.rules.selectors import describe, selects
 from kubectl_sched.state import shapes
 from kubectl_sched.text import some
 
@@ -52,16 +52,14 @@ def _absence_of(cluster: Cluster, name: str) -> Iterator[Finding]:
 
 
 def _has_a_place(cluster: Cluster, workload: Workload) -> bool:
-    nodes = (each for each in cluster.nodes if accepts_node(workload.spec, each))
-    # A pod that asks for a device is given the toleration for it at admission.
-    given = [{"key": name, "operator": "Exists"} for name in workload.devices]
-    tolerations = workload.tolerations + given
-    pools = (each for each in cluster.objects(shapes.NODE_POOL) if not untolerated(pool_taints(each), tolerations))
-    return any(pool_can_meet(each, workload.spec) for each in pools) or any(
-        not untolerated(hardware.lasting_taints(each), tolerations) for each in nodes
-    )
+    node_filter = cluster.filter_of(workload)
+    pools = (each for each in cluster.objects(shapes.NODE_POOL) if not node_filter.untolerated(pool_taints(each)))
+    if any(pool_can_meet(each, workload.spec) for each in pools):
+        return True
+    return any(node_filter.allows(node, hardware.lasting_taints(node)) for node in cluster.nodes)
 
 
+@reads(*WORKLOADS, kinds.NODE, shapes.NODE_POOL, kinds.RUNTIME_CLASS)
 def auto_mode_general_pool_is_on_demand_amd64(cluster: Cluster) -> Iterator[Finding]:
     """The general-purpose pool's nodes are on-demand amd64, and a workload that asks Auto Mode for anything else, such
     as spot or arm64, has a pool that allows it. No node is launched."""
@@ -80,7 +78,9 @@ def auto_mode_general_pool_is_on_demand_amd64(cluster: Cluster) -> Iterator[Find
         for each in cluster.workloads
         if each.kind != "DaemonSet" and each.replicas and any(rule["key"] in keys for rule in each.hard_requirements)
     ]
-    for workload in asking if enabled else at_least_one(asking, "general-purpose pool, or workload that asks for one"):
+    if not enabled:
+        at_least_one(asking, "general-purpose pool, or workload that asks for one")
+    for workload in asking:
         if not _has_a_place(cluster, workload):
             needs = some(map(describe, workload.hard_requirements))
             problem = f"it requires {needs}, which no node or NodePool that it tolerates offers"
@@ -88,6 +88,7 @@ def auto_mode_general_pool_is_on_demand_amd64(cluster: Cluster) -> Iterator[Find
             yield failure(workload.obj, problem, "its pods stay Pending", fix)
 
 
+@reads(kinds.NODE, shapes.NODE_POOL)
 def auto_mode_system_pool_is_tainted(cluster: Cluster) -> Iterator[Finding]:
     """Auto Mode's system pool and its nodes have the CriticalAddonsOnly taint, so ordinary pods stay off."""
     if "system" not in _built_in_pools(cluster):
@@ -103,6 +104,7 @@ def auto_mode_system_pool_is_tainted(cluster: Cluster) -> Iterator[Finding]:
             yield failure(node, problem, consequence, fix)
 
 
+@reads(*WORKLOADS, kinds.NODE, kinds.BUDGET)
 def auto_mode_respects_pdb_adds_no_policy(cluster: Cluster) -> Iterator[Finding]:
     """A critical workload on Auto Mode's nodes brings its own requests, spread and budget, and the budget lets a node
     be replaced. No node is replaced: this reads what a replacement would meet."""
@@ -129,10 +131,3 @@ def auto_mode_respects_pdb_adds_no_policy(cluster: Cluster) -> Iterator[Finding]
             if dig(budget, "status", "expectedPods") and not dig(budget, "status", "disruptionsAllowed"):
                 problem = f"it allows 0 disruptions of {name_of(workload.obj)}, whose nodes Auto Mode must replace"
                 yield warning(budget, problem, "their replacement is held up", "loosen it, or add a healthy replica")
-
-
-CHECKS = [
-    auto_mode_general_pool_is_on_demand_amd64,
-    auto_mode_system_pool_is_tainted,
-    auto_mode_respects_pdb_adds_no_policy,
-]

@@ -3,9 +3,11 @@
 import re
 from collections.abc import Iterator
 
-from kubectl_sched.checks.cluster import Cluster
+from kubectl_sched.checks.cluster import WORKLOADS, Cluster
 from kubectl_sched.checks.findings import Finding, at_least_one, warning
+from kubectl_sched.checks.registry import reads
 from kubectl_sched.errors import NothingToCheck
+from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, dig
 
 _SEATS = {"tier-xl": 2000, "tier-2xl": 4000, "tier-4xl": 8000, "tier-8xl": 16000}
@@ -23,6 +25,7 @@ def _has_figures(described: Json) -> bool:
     return tuple(map(int, re.findall(r"\d+", described.get("version", ""))[:2])) >= _FIGURES_FROM
 
 
+@reads(kinds.NODE)
 def control_plane_tier_is_opt_in_and_pinned(cluster: Cluster) -> Iterator[Finding]:
     """The control plane's tier, which stays as chosen, suits the cluster: Standard has under 1,000 nodes, and a
     provisioned tier has 10 or more and Kubernetes 1.34 or later. Seats and etcd's size are not measured."""
@@ -44,6 +47,7 @@ def control_plane_tier_is_opt_in_and_pinned(cluster: Cluster) -> Iterator[Findin
         yield warning(subject, problem, "the tier is paid for until it is changed", f"{change}standard")
 
 
+@reads(*WORKLOADS)
 def tier_caps_scheduling_rate(cluster: Cluster) -> Iterator[Finding]:
     """Each workload's pods can all be scheduled in 30 s at the tier's cap: 167 a second on XL, 283 on 2XL, and 400 on
     4XL and 8XL. No burst is made: the time is worked out from those rates."""
@@ -57,6 +61,3 @@ def tier_caps_scheduling_rate(cluster: Cluster) -> Iterator[Finding]:
             consequence = f"starting them all takes at least {workload.replicas // rate} s"
             fix = "start it in stages" + (", or choose a higher tier" if rate < max(_PODS_A_SECOND.values()) else "")
             yield warning(workload.obj, problem, consequence, fix)
-
-
-CHECKS = [control_plane_tier_is_opt_in_and_pinned, tier_caps_scheduling_rate]

@@ -6,6 +6,7 @@ from kubectl_sched.checks import hardware
 from kubectl_sched.checks.cluster import Cluster
 from kubectl_sched.checks.eks.groups import settled_nodes
 from kubectl_sched.checks.findings import Finding, at_least_one, failure, warning
+from kubectl_sched.checks.registry import reads
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, dig, entries, labels_of
 from kubectl_sched.rules.pods import allocatable
@@ -45,6 +46,7 @@ def _of_node(cluster: Cluster, node: Json, count: int) -> Iterator[Finding]:
         yield warning(node, problem, "time slicing gives a multiple, so a GPU may be unhealthy", fix)
 
 
+@reads(kinds.NODE, kinds.RESOURCE_SLICE)
 def auto_mode_advertises_devices_despite_taints(cluster: Cluster) -> Iterator[Finding]:
     """Every NVIDIA node, in Auto Mode or not and whatever its taints, offers the GPUs that EC2 lists for its type,
     allowing for time slicing, MIG and DRA. No node is launched."""
@@ -55,6 +57,3 @@ def auto_mode_advertises_devices_despite_taints(cluster: Cluster) -> Iterator[Fi
     counts = ((node, _gpus_in(types.get(labels_of(node)[hardware.INSTANCE_TYPE], {}))) for node in nodes)
     for node, count in at_least_one((pair for pair in counts if pair[1]), "ready node of a type with NVIDIA GPUs"):
         yield from _of_node(cluster, node, count)
-
-
-CHECKS = [auto_mode_advertises_devices_despite_taints]

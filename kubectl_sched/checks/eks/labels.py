@@ -5,10 +5,12 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from kubectl_sched.checks import hardware
-from kubectl_sched.checks.cluster import Cluster
+from kubectl_sched.checks.cluster import WORKLOADS, Cluster
 from kubectl_sched.checks.eks.groups import Group, groups_of, settled_nodes
 from kubectl_sched.checks.findings import Finding, at_least_one, failure, kubectl, warning
 from kubectl_sched.checks.node_pools import pool_labels
+from kubectl_sched.checks.registry import reads
+from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import ZONE, Json, entries, labels_of, name_of
 from kubectl_sched.state import shapes
 from kubectl_sched.text import some
@@ -67,6 +69,7 @@ def _of_pool(pool: Json, nodes: list[Json], selected: set[str]) -> Iterator[Find
         yield _lost(pool, label, names, "add it to spec.template.metadata.labels")
 
 
+@reads(*WORKLOADS, kinds.NODE, shapes.NODE_POOL)
 def only_template_labels_survive_replacement(cluster: Cluster) -> Iterator[Finding]:
     """Nodes have the labels of their node group or NodePool, and no workload selects by one that was added by hand.
     No node is replaced: this reads what a replacement would change."""
@@ -83,6 +86,7 @@ def only_template_labels_survive_replacement(cluster: Cluster) -> Iterator[Findi
         yield from _of_pool(pool, pooled[name_of(pool)], selected)
 
 
+@reads(kinds.NODE)
 def zone_id_is_stable_across_accounts(cluster: Cluster) -> Iterator[Finding]:
     """A node's zone ID is the one that EC2 gives its zone's name in this account. No other account is read."""
     account = cluster.aws
@@ -95,6 +99,3 @@ def zone_id_is_stable_across_accounts(cluster: Cluster) -> Iterator[Finding]:
         elif wanted != found:
             problem = f"its {ZONE_ID} is {found}, and EC2 says that {zone} is {wanted}"
             yield failure(node, problem, "pods that select by zone ID go astray", _relabel(node, ZONE_ID, wanted))
-
-
-CHECKS = [only_template_labels_survive_replacement, zone_id_is_stable_across_accounts]

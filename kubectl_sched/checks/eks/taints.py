@@ -7,6 +7,8 @@ from kubectl_sched.checks import hardware
 from kubectl_sched.checks.cluster import Cluster
 from kubectl_sched.checks.eks.groups import EFFECTS, Group, groups_of
 from kubectl_sched.checks.findings import Finding, at_least_one, failure, kubectl, warning
+from kubectl_sched.checks.registry import reads
+from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, entries, name_of
 from kubectl_sched.rules.taints import format_taint
 from kubectl_sched.text import some
@@ -35,6 +37,7 @@ def _undeclared(group: Group) -> Counter[str]:
     return Counter(format_taint(each) for each in found if each["key"] not in keys)
 
 
+@reads(kinds.NODE)
 def node_group_taint_updates_in_place(cluster: Cluster) -> Iterator[Finding]:
     """A node group's running nodes have its taints' present values and effects, and no taint that it lacks.
     No group is updated: this reads what an update leaves behind."""
@@ -54,6 +57,7 @@ def node_group_taint_updates_in_place(cluster: Cluster) -> Iterator[Finding]:
                 )
 
 
+@reads(kinds.NODE)
 def node_group_does_not_restore_removed_taint(cluster: Cluster) -> Iterator[Finding]:
     """No node lacks a taint of its node group, since EKS does not restore one that was removed by hand.
     No taint is removed: this reads what a removal leaves behind."""
@@ -63,6 +67,7 @@ def node_group_does_not_restore_removed_taint(cluster: Cluster) -> Iterator[Find
             yield from (_drift(node, group, each, "no such key") for each in group.taints if not _with_key(node, each))
 
 
+@reads(kinds.NODE)
 def eks_api_limits_taint_spelling_and_count(cluster: Cluster) -> Iterator[Finding]:
     """A node group's effects are NO_SCHEDULE, PREFER_NO_SCHEDULE or NO_EXECUTE, and its taints, with those only on
     its nodes, leave room under the limit of 50. The API is not sent a taint to refuse."""
@@ -77,10 +82,3 @@ def eks_api_limits_taint_spelling_and_count(cluster: Cluster) -> Iterator[Findin
             report = failure if len(declared) > _MOST_TAINTS else warning
             problem = f"it has {len(declared)} taints and its nodes {extra} more, and EKS takes at most {_MOST_TAINTS}"
             yield report(group.id, problem, "EKS refuses an update past the limit", "merge taints, or split the group")
-
-
-CHECKS = [
-    node_group_taint_updates_in_place,
-    node_group_does_not_restore_removed_taint,
-    eks_api_limits_taint_spelling_and_count,
-]

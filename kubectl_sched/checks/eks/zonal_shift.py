@@ -8,6 +8,7 @@ from kubectl_sched.checks import hardware
 from kubectl_sched.checks.cluster import Cluster
 from kubectl_sched.checks.eks.groups import settled_nodes
 from kubectl_sched.checks.findings import Finding, at_least_one, failure, kubectl, warning
+from kubectl_sched.checks.registry import reads
 from kubectl_sched.checks.workloads import Workload
 from kubectl_sched.errors import NothingToCheck
 from kubectl_sched.rules import kinds
@@ -24,6 +25,7 @@ def _require_zonal_shift(cluster: Cluster) -> None:
         raise NothingToCheck("zonal shift is not enabled on this cluster")
 
 
+@reads(kinds.NODE)
 def zonal_shift_cordons_and_drops_endpoints(cluster: Cluster) -> Iterator[Finding]:
     """With zonal shift enabled, nodes are in two zones or more, and those in a zone that is shifted away from are
     cordoned. No shift is started, and EndpointSlices are not read."""
@@ -43,6 +45,7 @@ def zonal_shift_cordons_and_drops_endpoints(cluster: Cluster) -> Iterator[Findin
                 yield report(node, problem, "new pods can land in that zone", kubectl("cordon", name_of(node)))
 
 
+@reads(kinds.DEPLOYMENT)
 def karpenter_needs_zonal_shift_setting(cluster: Cluster) -> Iterator[Finding]:
     """With zonal shift enabled, self-managed Karpenter is v1.12.0 or later and has --enable-zonal-shift=true. No shift
     is started, and whether its role allows arc-zonal-shift:GetManagedResource is not read."""
@@ -63,6 +66,3 @@ def karpenter_needs_zonal_shift_setting(cluster: Cluster) -> Iterator[Finding]:
             problem = f"zonal shift is enabled on the cluster, and Karpenter's --enable-zonal-shift is {setting}"
             fix = "set ENABLE_ZONAL_SHIFT=true, and allow its role arc-zonal-shift:GetManagedResource"
             yield warning(karpenter.obj, problem, consequence, fix)
-
-
-CHECKS = [zonal_shift_cordons_and_drops_endpoints, karpenter_needs_zonal_shift_setting]

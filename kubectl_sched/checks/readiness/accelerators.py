@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from datetime import UTC, datetime, timedelta
 
-from kubectl_sched.checks.cluster import Cluster
+from kubectl_sched.checks.cluster import WORKLOADS, Cluster
 from kubectl_sched.checks.findings import Finding, at_least_one, failure, identity, kubectl, warning
 from kubectl_sched.checks.hardware import (
     ACCELERATORS,
@@ -16,10 +16,12 @@ from kubectl_sched.checks.hardware import (
     is_starting,
     lasting_taints,
 )
+from kubectl_sched.checks.registry import reads
 from kubectl_sched.checks.workloads import Workload
 from kubectl_sched.diagnosis.fit.near_miss import toleration_gap
 from kubectl_sched.diagnosis.fit.node import unselected
 from kubectl_sched.rules import kinds
+from kubectl_sched.rules.node_filter import NodeFilter
 from kubectl_sched.rules.objects import Json, dig, entries, name_of
 from kubectl_sched.rules.selectors import accepts_node
 from kubectl_sched.rules.taints import format_taint, untolerated
@@ -54,11 +56,11 @@ def _serves(daemon_set: Workload) -> Accelerator | None:
 
 
 def _blocking(daemon_set: Workload, node: Json) -> list[Json]:
-    return untolerated(lasting_taints(node), daemon_set.tolerations)
+    return NodeFilter(daemon_set.spec).untolerated(lasting_taints(node))
 
 
 def _covers(daemon_set: Workload, node: Json) -> bool:
-    return accepts_node(daemon_set.spec, node) and not _blocking(daemon_set, node)
+    return NodeFilter(daemon_set.spec).allows(node, lasting_taints(node))
 
 
 def _misses_for(daemon_set: Workload, taints: list[Json]) -> str:
@@ -80,6 +82,7 @@ def _published_by_driver(slices: list[Json], accelerator: Accelerator) -> set[st
     return {spec.get("nodeName") for spec in ours if spec.get("devices")}
 
 
+@reads(kinds.NODE, kinds.DAEMON_SET, kinds.RESOURCE_SLICE)
 def accelerated_nodes_are_tainted_and_advertise(cluster: Cluster) -> Iterator[Finding]:
     """Every node with a GPU or a Neuron device offers it to pods, and has a taint that keeps other pods off."""
     nodes = _accelerated_nodes(cluster)
@@ -137,6 +140,7 @@ def _of_silent_node(cluster: Cluster, node: Json, kind: Accelerator, plugins: li
     )
 
 
+@reads(kinds.NODE, kinds.DAEMON_SET, kinds.RESOURCE_SLICE)
 def addon_daemonsets_cover_gpu_nodes(cluster: Cluster) -> Iterator[Finding]:
     """Device plugin, EFA and GPU metrics DaemonSets tolerate the taints of the accelerated nodes that they select."""
     nodes = _accelerated_nodes(cluster)
@@ -167,6 +171,7 @@ def addon_daemonsets_cover_gpu_nodes(cluster: Cluster) -> Iterator[Finding]:
                 yield warning(daemon_set.obj, problem, "it starts no pod there", fix)
 
 
+@reads(*WORKLOADS)
 def gpu_workloads_declare_all_three(cluster: Cluster) -> Iterator[Finding]:
     """A workload that asks for a GPU or tolerates the GPU taint has all of a selector, the toleration and a limit."""
 
@@ -196,10 +201,3 @@ def gpu_workloads_declare_all_three(cluster: Cluster) -> Iterator[Finding]:
             yield warning(
                 workload.obj, problem, "it takes any model of GPU", "select the model or the pool's capability label"
             )
-
-
-CHECKS = [
-    accelerated_nodes_are_tainted_and_advertise,
-    addon_daemonsets_cover_gpu_nodes,
-    gpu_workloads_declare_all_three,
-]

@@ -9,7 +9,9 @@ from kubectl_sched.checks import hardware
 from kubectl_sched.checks.cluster import Cluster
 from kubectl_sched.checks.findings import Finding, at_least_one, failure, warning
 from kubectl_sched.checks.node_pools import node_class_of
+from kubectl_sched.checks.registry import reads
 from kubectl_sched.checks.workloads import Workload
+from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, annotations_of, dig, entries, labels_of, mapping, name_of, namespace_of
 from kubectl_sched.rules.pods import amounts
 from kubectl_sched.state import shapes
@@ -24,6 +26,14 @@ def _image_of(workload: Workload, word: str) -> str:
     return next(str(each["image"]) for each in workload.containers if word in each.get("image", ""))
 
 
+@reads(
+    kinds.DEPLOYMENT,
+    shapes.CRON_JOB,
+    shapes.NODE_POOL,
+    shapes.CONFIG_MAP,
+    shapes.CLUSTER_ROLE,
+    shapes.CLUSTER_ROLE_BINDING,
+)
 def descheduler_is_configured_and_paced(cluster: Cluster) -> Iterator[Finding]:
     """A descheduler has a policy, the right to evict, a pinned image, and a period well above consolidateAfter."""
     for descheduler in at_least_one(cluster.installed("descheduler"), "descheduler"):
@@ -93,6 +103,7 @@ def _may_evict(cluster: Cluster, namespace: str, account: str) -> bool:
     return any(all({value, "*"} & set(rule.get(field, [])) for field, value in wanted.items()) for rule in rules)
 
 
+@reads(shapes.NODE_POOL, shapes.EC2_NODE_CLASS, shapes.AUTO_NODE_CLASS)
 def nodepools_have_budgets_and_right_class(cluster: Cluster) -> Iterator[Finding]:
     """Every NodePool has disruption budgets, and names a node class that exists and is of the right kind."""
     pools = at_least_one(cluster.objects(shapes.NODE_POOL), "NodePool")
@@ -121,6 +132,7 @@ def nodepools_have_budgets_and_right_class(cluster: Cluster) -> Iterator[Finding
         yield failure(pool, problem, "it cannot launch a node", "correct spec.template.spec.nodeClassRef")
 
 
+@reads(kinds.DEPLOYMENT, shapes.CRON_JOB, kinds.NODE)
 def autoscaler_matches_cluster_version(cluster: Cluster) -> Iterator[Finding]:
     """Cluster Autoscaler's minor version is the cluster's, and each node group's nodes have one shape."""
     autoscalers = at_least_one(cluster.installed("cluster-autoscaler"), "Cluster Autoscaler")
@@ -146,10 +158,3 @@ def autoscaler_matches_cluster_version(cluster: Cluster) -> Iterator[Finding]:
             consequence = "the autoscaler plans with one shape and may get another"
             problem = f"its types {some(types)} differ in CPU, memory or GPUs"
             yield warning(f"nodegroup/{group}", problem, consequence, "give each shape a group of its own")
-
-
-CHECKS = [
-    descheduler_is_configured_and_paced,
-    nodepools_have_budgets_and_right_class,
-    autoscaler_matches_cluster_version,
-]

@@ -4,8 +4,9 @@ import json
 from collections import Counter
 from collections.abc import Iterator
 
-from kubectl_sched.checks.cluster import Cluster
+from kubectl_sched.checks.cluster import WORKLOADS, Cluster
 from kubectl_sched.checks.findings import Finding, kubectl, warning
+from kubectl_sched.checks.registry import reads
 from kubectl_sched.checks.workloads import LabelIndex, Workload
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import HOSTNAME, ZONE, Json, dig, entries, labels_of, mapping, name_of, namespace_of
@@ -20,6 +21,7 @@ def _selector_of(workload: Workload) -> Json:
     return mapping(workload.obj, "spec", "selector") or {"matchLabels": workload.labels}
 
 
+@reads(*WORKLOADS)
 def critical_workloads_have_three_replicas(cluster: Cluster) -> Iterator[Finding]:
     """Every critical workload runs at least three replicas."""
     for workload in cluster.critical_workloads():
@@ -30,6 +32,7 @@ def critical_workloads_have_three_replicas(cluster: Cluster) -> Iterator[Finding
             yield warning(workload.obj, problem, "one failure during a drain leaves none", fix)
 
 
+@reads(*WORKLOADS, kinds.NODE)
 def critical_workloads_declare_spread(cluster: Cluster) -> Iterator[Finding]:
     """Every critical workload has a spread constraint over its own pods, with at least minDomains domains to use."""
     domains: dict[str, set[str]] = {}
@@ -67,6 +70,7 @@ def critical_workloads_declare_spread(cluster: Cluster) -> Iterator[Finding]:
                 yield warning(workload.obj, problem, consequence, "lower minDomains, or add nodes in another domain")
 
 
+@reads(*WORKLOADS)
 def critical_workloads_declare_anti_affinity(cluster: Cluster) -> Iterator[Finding]:
     """Every critical workload keeps its replicas off each other's nodes, by anti-affinity or a hostname spread."""
     for workload in cluster.critical_workloads():
@@ -87,6 +91,7 @@ def critical_workloads_declare_anti_affinity(cluster: Cluster) -> Iterator[Findi
             )
 
 
+@reads(*WORKLOADS, kinds.BUDGET)
 def critical_workloads_have_a_pdb(cluster: Cluster) -> Iterator[Finding]:
     """Every critical workload is selected by a PodDisruptionBudget that sets minAvailable or maxUnavailable."""
     subjects = cluster.critical_workloads()
@@ -117,6 +122,7 @@ def critical_workloads_have_a_pdb(cluster: Cluster) -> Iterator[Finding]:
             )
 
 
+@reads(*WORKLOADS, kinds.NODE)
 def critical_pods_span_zones(cluster: Cluster) -> Iterator[Finding]:
     """Each critical workload's pods are in more than one zone, and every one of them can be located."""
     subjects = cluster.critical_workloads()
@@ -139,12 +145,3 @@ def critical_pods_span_zones(cluster: Cluster) -> Iterator[Finding]:
             )
             fix = f"spread it over {ZONE} and restart it" if not lost else "find out why with 'kubectl describe'"
             yield warning(workload.obj, f"its pods are: {some(seen, 10) or 'none'}", consequence, fix)
-
-
-CHECKS = [
-    critical_workloads_have_three_replicas,
-    critical_workloads_declare_spread,
-    critical_workloads_declare_anti_affinity,
-    critical_workloads_have_a_pdb,
-    critical_pods_span_zones,
-]

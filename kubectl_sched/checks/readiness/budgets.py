@@ -3,8 +3,9 @@
 from collections import defaultdict
 from collections.abc import Iterator
 
-from kubectl_sched.checks.cluster import CONTROLLERS, Cluster
+from kubectl_sched.checks.cluster import CONTROLLERS, WORKLOADS, Cluster
 from kubectl_sched.checks.findings import Finding, at_least_one, failure, identity, patch_command, warning
+from kubectl_sched.checks.registry import reads
 from kubectl_sched.checks.workloads import LabelIndex, Workload, top_level
 from kubectl_sched.diagnosis.budgets import arithmetic_of, is_unworkable, limit_of, must_stay
 from kubectl_sched.rules import kinds
@@ -24,6 +25,7 @@ _BLOCKS = "no eviction is ever allowed, so a drain or a node upgrade waits for e
 _ONE_AT_A_TIME = {"spec": {"minAvailable": None, "maxUnavailable": 1}}
 
 
+@reads(*WORKLOADS, kinds.BUDGET)
 def pdbs_leave_headroom(cluster: Cluster) -> Iterator[Finding]:
     """Every PodDisruptionBudget allows an eviction when its pods are healthy, and no pod has two."""
     budgets = cluster.objects(kinds.BUDGET)
@@ -88,6 +90,3 @@ def _of_budget(budget: Json, workloads: list[Workload]) -> Iterator[Finding]:
 def _has_no_scale(workload: Workload) -> bool:
     owner = controller_of(workload.obj).get("kind") if workload.kind == "Pod" else workload.kind
     return owner in (None, "Job", "DaemonSet")
-
-
-CHECKS = [pdbs_leave_headroom]

@@ -2,8 +2,9 @@
 
 from collections.abc import Iterator
 
-from kubectl_sched.checks.cluster import Cluster
+from kubectl_sched.checks.cluster import WORKLOADS, Cluster
 from kubectl_sched.checks.findings import Finding, failure, warning
+from kubectl_sched.checks.registry import reads
 from kubectl_sched.checks.workloads import Workload
 from kubectl_sched.rules import kinds, pods
 from kubectl_sched.rules.objects import Json, annotations_of, dig, entries, mapping, name_of
@@ -17,6 +18,7 @@ def _is_long_running(workload: Workload) -> bool:
     return workload.is_long_running
 
 
+@reads(*WORKLOADS)
 def containers_declare_requests(cluster: Cluster) -> Iterator[Finding]:
     """Every container requests both CPU and memory."""
     for workload in cluster.own_workloads():
@@ -32,6 +34,7 @@ def containers_declare_requests(cluster: Cluster) -> Iterator[Finding]:
                 yield warning(workload.obj, problem, consequence, "set resources.requests from its measured use")
 
 
+@reads(*WORKLOADS, kinds.PRIORITY_CLASS)
 def workloads_name_a_priority_class(cluster: Cluster) -> Iterator[Finding]:
     """Every workload's template names a PriorityClass that exists."""
     subjects = [each for each in cluster.own_workloads() if each.kind != "Pod"]
@@ -48,6 +51,7 @@ def workloads_name_a_priority_class(cluster: Cluster) -> Iterator[Finding]:
             yield finding(workload.obj, problem, "its new pods are refused", "create the class, or correct the name")
 
 
+@reads(*WORKLOADS)
 def containers_have_probes(cluster: Cluster) -> Iterator[Finding]:
     """Every long-running container has a liveness probe and a readiness probe."""
     for workload in cluster.own_workloads("long-running workload", _is_long_running):
@@ -58,6 +62,7 @@ def containers_have_probes(cluster: Cluster) -> Iterator[Finding]:
                 yield warning(workload.obj, problem, consequence, "add a probe of what the program serves")
 
 
+@reads(*WORKLOADS)
 def workloads_shut_down_gracefully(cluster: Cluster) -> Iterator[Finding]:
     """Every long-running workload has a preStop hook, and a grace period in which to run it."""
     for workload in cluster.own_workloads("long-running workload", _is_long_running):
@@ -72,6 +77,7 @@ def workloads_shut_down_gracefully(cluster: Cluster) -> Iterator[Finding]:
             )
 
 
+@reads(*WORKLOADS)
 def pull_policy_is_not_never(cluster: Cluster) -> Iterator[Finding]:
     """No container has imagePullPolicy Never."""
     for workload in cluster.own_workloads():
@@ -83,6 +89,7 @@ def pull_policy_is_not_never(cluster: Cluster) -> Iterator[Finding]:
                     yield warning(workload.obj, problem, "it cannot start on a new node", fix)
 
 
+@reads(*WORKLOADS, kinds.STORAGE_CLASS)
 def statefulsets_use_late_binding_storage(cluster: Cluster) -> Iterator[Finding]:
     """Every StatefulSet's volume templates use a StorageClass that waits for the first consumer."""
 
@@ -110,6 +117,7 @@ def statefulsets_use_late_binding_storage(cluster: Cluster) -> Iterator[Finding]
             )
 
 
+@reads(*WORKLOADS, kinds.PRIORITY_CLASS)
 def batch_jobs_are_low_and_non_preempting(cluster: Cluster) -> Iterator[Finding]:
     """Every Job and CronJob has a PriorityClass that never preempts."""
     subjects = cluster.own_workloads("Job or CronJob", lambda each: each.is_batch)
@@ -132,14 +140,3 @@ def batch_jobs_are_low_and_non_preempting(cluster: Cluster) -> Iterator[Finding]
             yield warning(
                 workload.obj, problem, "it can preempt pods of lower priority, and does not give way to its equals", fix
             )
-
-
-CHECKS = [
-    containers_declare_requests,
-    workloads_name_a_priority_class,
-    containers_have_probes,
-    workloads_shut_down_gracefully,
-    pull_policy_is_not_never,
-    statefulsets_use_late_binding_storage,
-    batch_jobs_are_low_and_non_preempting,
-]

@@ -9,6 +9,8 @@ from kubectl_sched.checks.cluster import Cluster
 from kubectl_sched.checks.eks.groups import Group, groups_of, settled_nodes
 from kubectl_sched.checks.findings import Finding, at_least_one, failure, patch_command, warning
 from kubectl_sched.checks.node_pools import pool_labels
+from kubectl_sched.checks.registry import reads
+from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, dig, entries, name_of
 from kubectl_sched.rules.taints import format_taint
 from kubectl_sched.state import shapes
@@ -65,6 +67,7 @@ def _of_owners(cluster: Cluster, groups: list[Group]) -> Iterator[Finding]:
             yield warning(node, problem, "nothing replaces or upgrades it", "drain it, and end the instance")
 
 
+@reads(kinds.NODE, shapes.NODE_POOL, shapes.NODE_CLAIM)
 def migration_keeps_taints_and_single_owner(cluster: Cluster) -> Iterator[Finding]:
     """On EKS with NodePools, each has the taints of the node group whose name or labels it shares, and every EC2 node
     belongs to exactly one NodeClaim, node group or Auto Scaling group."""
@@ -75,6 +78,3 @@ def migration_keeps_taints_and_single_owner(cluster: Cluster) -> Iterator[Findin
     for pool in pools:
         yield from _of_pool(pool, groups)
     yield from _of_owners(cluster, groups)
-
-
-CHECKS = [migration_keeps_taints_and_single_owner]

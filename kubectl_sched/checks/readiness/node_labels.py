@@ -8,6 +8,8 @@ from kubectl_sched.checks.cluster import Cluster
 from kubectl_sched.checks.findings import Finding, at_least_one, warning
 from kubectl_sched.checks.hardware import CAPACITY_TYPE, GROUP_CAPACITY_TYPE, INSTANCE_TYPE, NEURON, NODE_POOL, NVIDIA
 from kubectl_sched.checks.node_pools import pool_labels
+from kubectl_sched.checks.registry import reads
+from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import ARCH, HOSTNAME, OS, ZONE, Json, labels_of, name_of
 from kubectl_sched.state import shapes
 from kubectl_sched.text import some
@@ -54,6 +56,7 @@ def _ec2_nodes(cluster: Cluster) -> list[Json]:
     return at_least_one(nodes, "Ready EC2 node")
 
 
+@reads(kinds.NODE)
 def nodes_carry_baseline_labels(cluster: Cluster) -> Iterator[Finding]:
     """Every EC2 node has region, zone, zone ID, instance type, architecture, system and hostname labels that agree."""
     for node in _ec2_nodes(cluster):
@@ -73,6 +76,7 @@ def nodes_carry_baseline_labels(cluster: Cluster) -> Iterator[Finding]:
             )
 
 
+@reads(kinds.NODE)
 def node_labels_match_provisioner(cluster: Cluster) -> Iterator[Finding]:
     """Each EC2 node has the labels of its own provisioner, spelled that provisioner's way, and none of another's."""
     for node in _ec2_nodes(cluster):
@@ -90,6 +94,7 @@ def node_labels_match_provisioner(cluster: Cluster) -> Iterator[Finding]:
             yield warning(node, f"it belongs to {who} but has {some(strays)}", consequence, "remove those labels")
 
 
+@reads(kinds.NODE)
 def accelerated_nodes_carry_device_and_network_labels(cluster: Cluster) -> Iterator[Finding]:
     """Accelerated EC2 nodes have their vendor's labels, and only large accelerated or HPC types have network layers."""
     for node in _ec2_nodes(cluster):
@@ -115,6 +120,7 @@ def accelerated_nodes_carry_device_and_network_labels(cluster: Cluster) -> Itera
             yield warning(node, problem, "jobs that need a shared network layer may land on it", "remove the label")
 
 
+@reads(kinds.NODE, shapes.NODE_POOL)
 def custom_labels_avoid_reserved_prefixes(cluster: Cluster) -> Iterator[Finding]:
     """No label of the user's own, on a node or a NodePool, has a prefix that EKS or Karpenter keeps for itself."""
     labelled = [(node, labels_of(node)) for node in cluster.nodes]
@@ -123,11 +129,3 @@ def custom_labels_avoid_reserved_prefixes(cluster: Cluster) -> Iterator[Finding]
         if custom := [key for key in sorted(labels) if _RESERVED.fullmatch(key) and not _SET_BY_AWS.fullmatch(key)]:
             consequence = "the prefix's owner may refuse, overwrite or remove it"
             yield warning(obj, f"it has the label {some(custom)}", consequence, "use a prefix under your own domain")
-
-
-CHECKS = [
-    nodes_carry_baseline_labels,
-    node_labels_match_provisioner,
-    accelerated_nodes_carry_device_and_network_labels,
-    custom_labels_avoid_reserved_prefixes,
-]

@@ -6,17 +6,18 @@ from collections import defaultdict
 from collections.abc import Iterator
 
 from kubectl_sched.checks import hardware
-from kubectl_sched.checks.cluster import Cluster
+from kubectl_sched.checks.cluster import WORKLOADS, Cluster
 from kubectl_sched.checks.findings import Finding, at_least_one, failure, warning
 from kubectl_sched.checks.hardware import CAPACITY_TYPE, INSTANCE_TYPE, NODE_GROUP, NODE_POOL, lasting_taints
 from kubectl_sched.checks.node_pools import pool_can_meet, pool_taints
 from kubectl_sched.checks.readiness.node_labels import STABLE_KEYS
+from kubectl_sched.checks.registry import reads
 from kubectl_sched.checks.workloads import LabelIndex, Workload
 from kubectl_sched.diagnosis.fit.near_miss import near_label
 from kubectl_sched.rules import kinds, selectors
 from kubectl_sched.rules.objects import HOSTNAME, Json, annotations_of, controller_of, labels_of, mapping, name_of
 from kubectl_sched.rules.pods import node_of
-from kubectl_sched.rules.taints import format_taint, untolerated
+from kubectl_sched.rules.taints import format_taint
 from kubectl_sched.state import shapes
 from kubectl_sched.text import some
 
@@ -53,67 +54,53 @@ class _Fleet:
         return [pool for pool in self._cluster.if_dumped(shapes.NODE_POOL) if pool_can_meet(pool, spec)]
 
 
-def _tolerations(workload: Workload) -> list[Json]:
-    """With those that admission may add for its devices."""
-    return workload.tolerations + [
-        {"key": name, "operator": "Exists", "effect": "NoSchedule"} for name in workload.devices
-    ]
-
-
 def _wants_a_node(workload: Workload) -> bool:
     # A DaemonSet for hardware that the cluster lacks is no fault, and a bound pod has its node.
     by_daemon_set = "DaemonSet" in (workload.kind, controller_of(workload.obj).get("kind"))
     return bool(workload.replicas) and not by_daemon_set and not workload.spec.get("nodeName")
 
 
+@reads(*WORKLOADS, kinds.NODE, shapes.NODE_POOL, kinds.RUNTIME_CLASS)
 def workload_selectors_match_some_node(cluster: Cluster) -> Iterator[Finding]:
     """Some node, or some NodePool, meets each workload's hard node constraints and has no taint that repels it."""
-    node_set = _Fleet(cluster)
-    classes = {name_of(each): mapping(each, "scheduling") for each in cluster.if_readable(kinds.RUNTIME_CLASS)}
+    fleet = _Fleet(cluster)
     for workload in at_least_one(filter(_wants_a_node, cluster.workloads), "workload that wants a node"):
-        tolerations = _tolerations(workload) + classes.get(workload.spec.get("runtimeClassName", ""), {}).get(
-            "tolerations", []
-        )
-        nodes = node_set.selected_by(workload.spec)
-        if any(not untolerated(lasting_taints(node), tolerations) for node in nodes):
+        node_filter, nodes = cluster.filter_of(workload), fleet.selected_by(workload.spec)
+        if any(not node_filter.untolerated(lasting_taints(node)) for node in nodes):
             continue
-        pools = node_set.pools_for(workload.spec)
-        if any(not untolerated(pool_taints(pool), tolerations) for pool in pools):
+        pools = fleet.pools_for(workload.spec)
+        if any(not node_filter.untolerated(pool_taints(pool)) for pool in pools):
             continue
-        if _runs_on_fargate(workload, cluster, node_set):
+        if _runs_on_fargate(workload, cluster, fleet):
             continue
         if nodes or pools:
-            name, taints = (
-                (name_of(nodes[0]), lasting_taints(nodes[0])) if nodes else (name_of(pools[0]), pool_taints(pools[0]))
-            )
-            taints = untolerated(taints, tolerations)
-            problem = (
-                f"every node and pool that it selects repels it; {name} has {', '.join(map(format_taint, taints))}"
-            )
+            taints = node_filter.untolerated(lasting_taints(nodes[0]) if nodes else pool_taints(pools[0]))
+            example = f"{name_of((nodes or pools)[0])} has {', '.join(map(format_taint, taints))}"
+            problem = f"every selected node and NodePool has a taint that the workload does not tolerate; {example}"
             fix = workload.patch_to_tolerate(taints)
         else:
-            problem, fix = _unmet(workload, node_set), "correct the constraint, or add a pool that meets it"
+            problem, fix = _unmet(workload, fleet), "correct the constraint, or add a pool that meets it"
         if doubt := _doubt(cluster, workload):
             yield warning(workload.obj, problem, f"its pods stay Pending, unless {doubt}", fix)
         else:
             yield failure(workload.obj, problem, "its new pods stay Pending", fix)
 
 
-def _runs_on_fargate(workload: Workload, cluster: Cluster, node_set: _Fleet) -> bool:
+def _runs_on_fargate(workload: Workload, cluster: Cluster, fleet: _Fleet) -> bool:
     """There a pod gets a node of its own, whose taint it need not tolerate."""
-    if not node_set.fargate or cluster.lacks(kinds.POD):
+    if not fleet.fargate or cluster.lacks(kinds.POD):
         return False
     own = cluster.pod_index.select(workload.namespace, {"matchLabels": workload.labels})
-    return any(node_of(pod) in node_set.fargate for pod in own)
+    return any(node_of(pod) in fleet.fargate for pod in own)
 
 
-def _unmet(workload: Workload, node_set: _Fleet) -> str:
+def _unmet(workload: Workload, fleet: _Fleet) -> str:
     wanted = workload.hard_requirements
-    alone = [rule for rule in wanted if not node_set.meets(rule)]
+    alone = [rule for rule in wanted if not fleet.meets(rule)]
     if not alone:
         return f"no node or NodePool has all of {some(map(selectors.describe, wanted)) or 'its required terms'}"
     return "no node or NodePool has " + "; ".join(
-        selectors.describe(rule) + near_label(rule, node_set.values) for rule in alone
+        selectors.describe(rule) + near_label(rule, fleet.values) for rule in alone
     )
 
 
@@ -126,13 +113,12 @@ def _doubt(cluster: Cluster, workload: Workload) -> str:
         return "a NodePool can meet it; the dump lacks nodepools.karpenter.sh"
     if "fargate" in providers and not workload.hard_requirements:
         return "a Fargate profile selects it"
-    return (
-        "its own scheduler places it"
-        if workload.spec.get("schedulerName", "default-scheduler") != "default-scheduler"
-        else ""
-    )
+    if workload.spec.get("schedulerName", "default-scheduler") != "default-scheduler":
+        return "the scheduler that they name places them"
+    return ""
 
 
+@reads(*WORKLOADS)
 def workloads_avoid_name_and_beta_labels(cluster: Cluster) -> Iterator[Finding]:
     """No long-lived workload selects a node's name, a pool's name or a deprecated beta label."""
     for workload in cluster.own_workloads("long-lived workload", lambda each: each.is_long_running):
@@ -145,6 +131,7 @@ def workloads_avoid_name_and_beta_labels(cluster: Cluster) -> Iterator[Finding]:
                 yield warning(workload.obj, problem, consequence, "select a label that says what the nodes offer")
 
 
+@reads(*WORKLOADS, kinds.NODE, shapes.NODE_POOL, kinds.RUNTIME_CLASS)
 def restartable_workloads_allow_spot(cluster: Cluster) -> Iterator[Finding]:
     """Where there is spot capacity, no Job or CronJob is kept off it by its selectors or a missing toleration."""
     spot = {"nodeSelector": {CAPACITY_TYPE: "spot"}}
@@ -156,9 +143,9 @@ def restartable_workloads_allow_spot(cluster: Cluster) -> Iterator[Finding]:
         return workload.is_batch and annotations_of(workload.template).get("karpenter.sh/do-not-disrupt") != "true"
 
     for workload in cluster.own_workloads("restartable Job or CronJob", is_restartable):
-        selector, tolerations = mapping(workload.spec, "nodeSelector"), _tolerations(workload)
+        selector, node_filter = mapping(workload.spec, "nodeSelector"), cluster.filter_of(workload)
         on_spot = workload.spec | {"nodeSelector": spot["nodeSelector"] | selector}
-        offers = [lasting_taints(node) for node in nodes if selectors.accepts_node(workload.spec, node)]
+        offers = [lasting_taints(node) for node in nodes if node_filter.selects(node)]
         offers += [
             pool_taints(pool)
             for pool in pools
@@ -169,14 +156,15 @@ def restartable_workloads_allow_spot(cluster: Cluster) -> Iterator[Finding]:
             yield warning(
                 workload.obj, problem, "it pays the on-demand price", "allow spot in its selector or affinity"
             )
-        elif blocking := min((untolerated(taints, tolerations) for taints in offers), key=len):
+        elif blocking := min(map(node_filter.untolerated, offers), key=len):
             problem = f"it does not tolerate the spot nodes' {', '.join(map(format_taint, blocking))}"
             yield warning(workload.obj, problem, "it pays the on-demand price", workload.patch_to_tolerate(blocking))
 
 
+@reads(*WORKLOADS, kinds.NODE, shapes.NODE_POOL)
 def workloads_select_suitable_nodes(cluster: Cluster) -> Iterator[Finding]:
     """The instance types that a workload names can be had, and while two autoscalers run it picks one of them."""
-    node_set = _Fleet(cluster)
+    fleet = _Fleet(cluster)
     two_autoscalers = cluster.has_cluster_autoscaler and bool(cluster.if_dumped(shapes.NODE_POOL))
 
     def types_of(workload: Workload) -> list[str]:
@@ -189,21 +177,22 @@ def workloads_select_suitable_nodes(cluster: Cluster) -> Iterator[Finding]:
     for workload in cluster.own_workloads(
         what, lambda each: _wants_a_node(each) and (two_autoscalers or types_of(each))
     ):
-        for name in sorted(set(types_of(workload)) - node_set.values[INSTANCE_TYPE]):
+        for name in sorted(set(types_of(workload)) - fleet.values[INSTANCE_TYPE]):
             plausible = re.fullmatch(r"[a-z][a-z0-9-]*\.(nano|micro|small|medium|\d*x?large|metal.*)", name)
-            if not plausible or not node_set.pools_for({"nodeSelector": {INSTANCE_TYPE: name}}):
-                near = near_label({"key": INSTANCE_TYPE, "values": [name]}, node_set.values)
+            if not plausible or not fleet.pools_for({"nodeSelector": {INSTANCE_TYPE: name}}):
+                near = near_label({"key": INSTANCE_TYPE, "values": [name]}, fleet.values)
                 problem = f"it names the instance type {name}, which no node has and no NodePool offers{near}"
                 yield warning(workload.obj, problem, "that choice can never be used", "correct or remove it")
         in_group = (
-            hardware.provisioner_of(node) not in ("karpenter", "auto") for node in node_set.selected_by(workload.spec)
+            hardware.provisioner_of(node) not in ("karpenter", "auto") for node in fleet.selected_by(workload.spec)
         )
-        if two_autoscalers and node_set.pools_for(workload.spec) and any(in_group):
+        if two_autoscalers and fleet.pools_for(workload.spec) and any(in_group):
             problem = "both Karpenter's pools and Cluster Autoscaler's groups meet its constraints"
             fix = f"require {NODE_POOL} Exists, or DoesNotExist"
             yield warning(workload.obj, problem, "both may buy a node for the same pod", fix)
 
 
+@reads(*WORKLOADS)
 def tolerations_stay_narrow(cluster: Cluster) -> Iterator[Finding]:
     """No workload tolerates every taint, and only DaemonSets tolerate readiness guards."""
     for workload in cluster.own_workloads():
@@ -215,12 +204,3 @@ def tolerations_stay_narrow(cluster: Cluster) -> Iterator[Finding]:
             elif each.get("key", "").startswith("readiness.k8s.io/") and workload.kind != "DaemonSet":
                 problem = f"it tolerates the readiness guard {each['key']} and is no node agent"
                 yield warning(workload.obj, problem, "it can start before the node is fit for it", narrowed)
-
-
-CHECKS = [
-    workload_selectors_match_some_node,
-    workloads_avoid_name_and_beta_labels,
-    restartable_workloads_allow_spot,
-    workloads_select_suitable_nodes,
-    tolerations_stay_narrow,
-]

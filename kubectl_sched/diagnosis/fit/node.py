@@ -9,9 +9,10 @@ from kubectl_sched.diagnosis.fit.pod_affinity import Neighbours
 from kubectl_sched.diagnosis.fit.resources import Shortages
 from kubectl_sched.diagnosis.fit.spread import Spreads
 from kubectl_sched.diagnosis.fit.volumes import volume_obstacles
-from kubectl_sched.rules import pods, selectors
-from kubectl_sched.rules.objects import Json, dig, entries, labels_of, mapping, name_of
-from kubectl_sched.rules.taints import UNSCHEDULABLE, format_taint, repelling, tolerates_cordon, untolerated
+from kubectl_sched.rules import selectors
+from kubectl_sched.rules.node_filter import NodeFilter
+from kubectl_sched.rules.objects import Json, dig, labels_of, mapping, name_of
+from kubectl_sched.rules.taints import UNSCHEDULABLE, evicting, format_taint, repelling, tolerates_cordon
 from kubectl_sched.state.view import ClusterView
 
 # The scheduler plugin that enforces each cause; a shortage is NodeResourcesFit's.
@@ -52,8 +53,8 @@ def unselected(spec: Json, node: Json) -> Iterator[Obstacle]:
 class Fit:
     def __init__(self, pod: Json, view: ClusterView) -> None:
         self._pod, self._spec, self._view = pod, mapping(pod, "spec"), view
-        self._tolerations = entries(pod, "spec", "tolerations")
-        self.shortages, self.devices = Shortages(pod, view), Devices(pod, view)
+        self._filter = NodeFilter(self._spec)
+        self.shortages, self.devices = Shortages(self._filter, view), Devices(pod, view)
         self._spreads = Spreads(pod, view)
         self._neighbours = Neighbours(pod, view)
 
@@ -62,28 +63,37 @@ class Fit:
             *self.repelled_by(node),
             *unselected(self._spec, node),
             *self._ports(node),
-            *self.shortages.obstacles(node),
+            *(self.shortages.obstacle(node, each) for each in self._filter.shortages(self._view.free[name_of(node)])),
             *volume_obstacles(self._pod, node, self._view),
             *self._spreads.obstacles(node),
             *self._neighbours.obstacles(node),
             *self.devices.obstacles(node),
         ]
 
+    def kubelet_obstacles(self, node: Json) -> list[Obstacle]:
+        """For a pod that names its node. Only a NoExecute taint bears on such a pod."""
+        short = self._filter.kubelet_shortages(node, self._view.pods_on[name_of(node)])
+        return [
+            *self.repelled_by({"spec": {"taints": evicting(node)}}),
+            *unselected(self._spec, node),
+            *self._ports(node),
+            *(self.shortages.obstacle(node, resource) for resource in short),
+        ]
+
     def repelled_by(self, node: Json) -> Iterator[Obstacle]:
         cordoned = dig(node, "spec", "unschedulable")
-        if cordoned and not tolerates_cordon(self._tolerations):
+        if cordoned and not tolerates_cordon(self._filter.tolerations):
             yield Obstacle("cordoned", "the node is cordoned", "uncordon the node")
-        for taint in untolerated(repelling(node), self._tolerations):
+        for taint in self._filter.untolerated(repelling(node)):
             if not (cordoned and taint["key"] == UNSCHEDULABLE):
-                gap = toleration_gap(taint, self._tolerations)
+                gap = toleration_gap(taint, self._filter.tolerations)
                 text = f"the pod does not tolerate the taint {format_taint(taint)}" + (f"; {gap}" if gap else "")
                 fix = f"add the toleration {{key: {taint['key']}, operator: Exists, effect: {taint['effect']}}}"
                 yield Obstacle("taint", text, fix, SLIP if gap else DELIBERATE)
 
     def _ports(self, node: Json) -> Iterator[Obstacle]:
-        for port in pods.host_ports(self._spec):
-            for other in self._view.pods_on[name_of(node)]:
-                if any(map(port.clashes_with, pods.host_ports(mapping(other, "spec")))):
-                    text = f"host port {port.port}/{port.protocol} is taken by pod {name_of(other)}"
-                    text += " (with hostNetwork, every container port is one)" * bool(self._spec.get("hostNetwork"))
-                    yield Obstacle("ports", text, f"drop hostPort {port.port}, or run at most one such pod on a node")
+        for port, other in self._filter.port_clashes(self._view.pods_on[name_of(node)]):
+            text = f"host port {port.port}/{port.protocol} is taken by pod {name_of(other)}"
+            if self._spec.get("hostNetwork"):
+                text += " (with hostNetwork, every container port is a host port)"
+            yield Obstacle("ports", text, f"drop hostPort {port.port}, or run at most one such pod on a node")

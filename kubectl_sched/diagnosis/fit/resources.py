@@ -1,11 +1,11 @@
 """What a pod asks of a node's resources, against what is free there."""
 
-from collections.abc import Iterator
 from fractions import Fraction
 
 from kubectl_sched.diagnosis.fit.near_miss import near_key
 from kubectl_sched.diagnosis.fit.obstacle import FAR, SLIP, USUAL, Obstacle
 from kubectl_sched.rules import pods
+from kubectl_sched.rules.node_filter import NodeFilter
 from kubectl_sched.rules.objects import Json, dig, entries, mapping, name_of, namespace_of
 from kubectl_sched.rules.quantities import format_quantity
 from kubectl_sched.scenario.format.values import INSUFFICIENT
@@ -14,40 +14,33 @@ from kubectl_sched.text import some
 
 
 class Shortages:
-    def __init__(self, pod: Json, view: ClusterView) -> None:
-        self._spec, self._view = mapping(pod, "spec"), view
-        self._requests = pods.requests_of(self._spec)
+    def __init__(self, node_filter: NodeFilter, view: ClusterView) -> None:
+        self._spec, self._requests, self._view = node_filter.spec, node_filter.requests, view
 
-    def obstacles(self, node: Json) -> Iterator[Obstacle]:
-        free, whole = self._view.free[name_of(node)], pods.allocatable(node)
-        for resource, wanted in self._requests.items():
-            available = max(free.get(resource, Fraction()), Fraction())
-            if wanted <= available:
-                continue
-            asked, left, size = (
-                format_quantity(resource, each) for each in (wanted, available, whole.get(resource, Fraction()))
-            )
-            if resource == "pods":
-                text = f"too many pods: the node's limit of {size} pods is reached"
-                yield Obstacle(INSUFFICIENT + resource, text, "add a node, or raise the kubelet's maxPods")
-                continue
-            kin = None if whole.get(resource) else _kin(resource, node)
-            has = f"{left} of {size} is free" if whole.get(resource) else _absence(resource, kin, node)
-            fix = f"request at most {left} {resource}, or add capacity" if available else f"add or free {resource}"
-            text = f"it wants {asked} {resource}{self._shares(resource)}; {has}"
-            lacking = float(1 - available / wanted)
-            effort = SLIP + lacking / 2 if whole.get(resource) else USUAL if kin else FAR
-            yield Obstacle(INSUFFICIENT + resource, text, fix, effort)
+    def obstacle(self, node: Json, resource: str) -> Obstacle:
+        wanted, whole = self._requests[resource], pods.allocatable(node).get(resource, Fraction())
+        available = max(self._view.free[name_of(node)].get(resource, Fraction()), Fraction())
+        asked, left, size = (format_quantity(resource, each) for each in (wanted, available, whole))
+        if resource == "pods":
+            text = f"too many pods: the node's limit of {size} pods is reached"
+            return Obstacle(INSUFFICIENT + resource, text, "add a node, or raise the kubelet's maxPods")
+        if whole:
+            has, effort = f"{left} of {size} is free", SLIP + float(1 - available / wanted) / 2
+        else:
+            kin = _kin(resource, node)
+            has, effort = _absence(resource, kin, node), USUAL if kin else FAR
+        fix = f"request at most {left} {resource}, or add capacity" if available else f"add or free {resource}"
+        text = f"the pod requests {asked} {resource}{self._shares(resource)}; {has}"
+        return Obstacle(INSUFFICIENT + resource, text, fix, effort)
 
     def _shares(self, resource: str) -> str:
         """Who asks for what, when the sum is not one container's."""
+        roles = [("container", each) for each in entries(self._spec, "containers")]
+        for each in entries(self._spec, "initContainers"):
+            roles.append(("sidecar" if pods.is_sidecar(each) else "init container", each))
         parts = [
             f"{role} {container.get('name')} {format_quantity(resource, amount)}"
-            for field in ("containers", "initContainers")
-            for container in entries(self._spec, field)
-            for role in [
-                "container" if field == "containers" else "sidecar" if pods.is_sidecar(container) else "init container"
-            ]
+            for role, container in roles
             if (amount := pods.container_requests(container).get(resource))
         ]
         if shared := dig(self._spec, "resources", "requests", resource):

@@ -2,23 +2,18 @@
 
 from collections.abc import Collection
 
-from kubectl_sched.rules import pods
+from kubectl_sched.rules.node_filter import NodeFilter
 from kubectl_sched.rules.objects import Json, mapping
-from kubectl_sched.rules.selectors import accepts_node
 
 
 def rejection(pod: Json, node: Json, neighbours: Collection[Json]) -> Json | None:
     """The status that a kubelet gives a pod that it refuses."""
-    spec, free = mapping(pod, "spec"), pods.free_on(node, neighbours)
-    for resource, amount in pods.requests_of(spec).items():
-        # A kubelet ignores an extended resource that its node does not list at all.
-        ignored = pods.is_device(resource) and resource not in pods.allocatable(node)
-        if amount and not ignored and amount > free.get(resource, 0):
-            return _rejected(f"OutOf{resource}", f"Node didn't have enough resource: {resource}")
-    if not accepts_node(spec, node):
+    node_filter = NodeFilter(mapping(pod, "spec"))
+    if short := node_filter.kubelet_shortages(node, neighbours):
+        return _rejected(f"OutOf{short[0]}", f"Node didn't have enough resource: {short[0]}")
+    if not node_filter.selects(node):
         return _rejected("NodeAffinity", "Predicate NodeAffinity failed")
-    taken = [port for each in neighbours for port in pods.host_ports(mapping(each, "spec"))]
-    if any(port.clashes_with(other) for port in pods.host_ports(spec) for other in taken):
+    if any(node_filter.port_clashes(neighbours)):
         return _rejected("NodePorts", "Predicate NodePorts failed")
     return None
 

@@ -46,7 +46,8 @@ class Reader:
     def client(self, service: str) -> Any:
         if service not in self._clients:
             retries: Json = {"mode": "standard"}
-            retries |= {} if "AWS_MAX_ATTEMPTS" in os.environ else {"total_max_attempts": _ATTEMPTS}
+            if "AWS_MAX_ATTEMPTS" not in os.environ:
+                retries["total_max_attempts"] = _ATTEMPTS
             config = Config(retries=retries, connect_timeout=5, read_timeout=20)
             self._clients[service] = self._session.client(service, config=config)
         return self._clients[service]
@@ -95,7 +96,7 @@ class Reader:
         if code in _DENIED:
             return NoVerdictError(f"AWS denies {action} ({code}: {message}); allow that action in your IAM policy")
         if code in _THROTTLED:
-            return NoVerdictError(f"{action}: AWS still throttles it after retries; try later, or set AWS_MAX_ATTEMPTS")
+            return NoVerdictError(f"{action}: AWS throttled every attempt; try later, or set AWS_MAX_ATTEMPTS")
         if code == "ResourceNotFoundException":
             where = f"not found in {self._session.region_name} ({message})"
             return NotFoundError(f"{action}: {where}; check --eks-cluster, --region and --aws-profile")

@@ -51,16 +51,16 @@ def _report(result: Result, findings: list[Finding], waivers: list[Waiver], fail
     standing.sort(key=lambda each: (each.severity, each.object))
     failures = sum(each.severity == "failure" for each in standing)
     warnings, waived = len(standing) - failures, len(findings) - len(standing)
-    counts = [counted(failures, "failure")] * bool(failures) + [counted(warnings, "warning")] * bool(warnings)
-    counts += [f"{waived} waived"] * bool(waived)
+    counts = [counted(number, word) for number, word in ((failures, "failure"), (warnings, "warning")) if number]
+    waived_note = [f"{waived} waived"] if waived else []
     cut_short = [f"Not all was checked: {result.summary}"] if result.summary else []
-    result.summary = ", ".join(counts) + (f"; {result.summary}" if result.summary else "")
+    result.summary = ", ".join(counts + waived_note) + (f"; {result.summary}" if result.summary else "")
     if failures or (warnings and fail_on_warning):
         result.outcome = "failed"
         result.summary += f"; {standing[0].object}: {standing[0].problem}"
     rest = [f"and {len(standing) - _MOST_TOLD} more"] if len(standing) > _MOST_TOLD else []
     told = [f"Claim: {result.claim}", *map(_paragraph, standing[:_MOST_TOLD]), *rest, *cut_short]
-    result.detail = "\n\n".join(told + [f"{waived} waived"] * bool(waived))
+    result.detail = "\n\n".join(told + waived_note)
     recorded = [cast(FindingEvidence, asdict(each)) for each in standing[:_MOST_RECORDED]]
     result.evidence = {"findings": recorded, "warnings": warnings, "waived": waived, "waiversUsed": sorted(used)}
     if cut_short:

@@ -83,7 +83,7 @@ class Workload:
 
     def patch(self, pod_spec: Json) -> str:
         if self.kind in ("Pod", "Job"):
-            return f"recreate it with {', '.join(pod_spec)} changed, since a {self.kind}'s cannot be patched"
+            return f"recreate the {self.kind} with {', '.join(pod_spec)} changed, since that cannot be patched"
         patch: Json = {"spec": pod_spec}
         for key in reversed(_TEMPLATE_AT.get(self.kind, ("spec", "template"))):
             patch = {key: patch}

@@ -65,11 +65,11 @@ def explain(subject: Json, source: Source, refusal_of: Callable[[Json], str]) ->
         details = about_workload(subject, view, refusal_of(subject) if short else "")
         lines = [
             f"{title} wants {counted(wanted, 'pod')}: {len(pods)} exist, {placed} placed, {ready} Ready.",
-            *(details or ["Nothing holds it back."]),
+            *(details or [f"Nothing holds this {subject['kind']} back."]),
         ]
-    return lines + (
-        [f"Not known, since they could not be read: {', '.join(sorted(view.unknown))}."] if view.unknown else []
-    )
+    if view.unknown:
+        lines.append(f"These could not be read, so a cause may be missing: {', '.join(sorted(view.unknown))}.")
+    return lines
 
 
 def _of_node(node: Json, view: ClusterView) -> list[str]:
@@ -79,5 +79,6 @@ def _of_node(node: Json, view: ClusterView) -> list[str]:
     lines = [f"Node/{name_of(node)}, with {counted(len(pods), 'pod')} to evict, {verdict}.", *refusals]
     lines += [caution for pod in pods for caution in cautions_of(pod, view)]
     leaving = [pod for pod in view.pods if node_of(pod) == name_of(node) and state_of(pod) == "terminating"]
-    lines += [f"A drain also waits for {some(map(name_of, leaving))}, still terminating."] if leaving else []
+    if leaving:
+        lines.append(f"A drain also waits for {some(map(name_of, leaving))}, still terminating.")
     return [*lines, f"To see whether the replacements fit: kubectl sched rehearse --drain {name_of(node)}"]

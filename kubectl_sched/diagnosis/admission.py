@@ -16,9 +16,9 @@ _MUST_BE_STATED = ("cpu", "memory")
 def admission_obstacles(spec: Json, namespace: str, view: ClusterView, refusal: str) -> Iterator[str]:
     """The refusal is the API server's, if one is known. It seldom names the object behind it."""
     if "PodSecurity" in refusal:
-        yield f"its namespace enforces the Pod Security level {_security_level(namespace, view) or 'of the cluster'}"
+        yield f"the namespace enforces the Pod Security level {_security_level(namespace, view) or 'of the cluster'}"
     elif not refusal and (level := _security_level(namespace, view)) in ("baseline", "restricted"):
-        yield f"its namespace enforces the Pod Security level {level}; rehearse -f tells whether that refuses it"
+        yield f"the namespace enforces the Pod Security level {level}; try the pod with rehearse -f"
     if re.search(r" per (Container|Pod|PersistentVolumeClaim) ", refusal):
         yield f"that rule is from the LimitRange {some(map(name_of, view.if_readable(kinds.LIMIT_RANGE, namespace)))}"
     references = [
@@ -30,7 +30,7 @@ def admission_obstacles(spec: Json, namespace: str, view: ClusterView, refusal: 
         name = spec.get(field) or ""
         is_built_in = name in ("", "default") or name.startswith("system-")
         if not is_built_in and view.knows(kind) and name not in (names := view.named(kind, where)):
-            yield f"its {field} is {name}, and no such {kind.name} exists{suggest(name, names)}"
+            yield f"the pod's {field} is {name}, and no such {kind.name} exists{suggest(name, names)}"
     ranges = view.if_readable(kinds.LIMIT_RANGE, namespace)
     spec = _with_defaults(spec, ranges)
     for limit_range in ranges:
@@ -83,7 +83,7 @@ def _beyond_quota(spec: Json, quota: Json) -> Iterator[str]:
         resource = key.removeprefix(f"{side}.").removeprefix("count/")
         silent = [each.get("name", "") for each in pods.containers_of(spec) if resource not in each["resources"][side]]
         if resource in _MUST_BE_STATED and silent:
-            yield f"{about} counts {key}, which the container {', '.join(silent)} does not state; state it there"
+            yield f"{about} counts {key}, which the container {', '.join(silent)} does not state; set it there"
             continue
         counted = {
             field: [each | {"resources": {"requests": each["resources"][side]}} for each in spec[field]]
@@ -92,4 +92,4 @@ def _beyond_quota(spec: Json, quota: Json) -> Iterator[str]:
         wanted, spent = pods.requests_of(counted).get(resource, Fraction()), used.get(key, Fraction())
         if wanted and spent + wanted > hard:
             more, now, most = (format_quantity(resource, each) for each in (wanted, spent, hard))
-            yield f"{about} allows {most} {key}, {now} is used, and one more pod needs {more}; raise it or free some"
+            yield f"{about} allows {most} {key}, {now} is used, and one more pod needs {more}; raise the quota"

@@ -21,7 +21,7 @@ def must_stay(budget: Json, replicas: int) -> int:
 
 def arithmetic_of(budget: Json, replicas: int) -> str:
     if not (limit := limit_of(budget)):
-        return "it sets neither minAvailable nor maxUnavailable"
+        return "neither minAvailable nor maxUnavailable is set"
     field, value = limit
     text = f"{field} {value} of {replicas}"
     if isinstance(value, str) and value.endswith("%"):

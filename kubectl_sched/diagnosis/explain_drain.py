@@ -17,7 +17,7 @@ from kubectl_sched.rules.objects import (
     name_of,
     namespace_of,
 )
-from kubectl_sched.rules.owners import key_of, owner_key, title_of
+from kubectl_sched.rules.owners import controller_key, key_of, owner_key, title_of
 from kubectl_sched.rules.pods import is_active, is_finished, is_healthy, node_of
 from kubectl_sched.rules.selectors import selects
 from kubectl_sched.state.view import ClusterView
@@ -56,14 +56,14 @@ def refusals_of(pod: Json, view: ClusterView) -> list[str]:
     if len(budgets) > 1:
         names = " and ".join(map(name_of, budgets))
         return [
-            f"it has more than one budget, {names}, and the Eviction API refuses any such pod",
+            f"the pod has more than one PodDisruptionBudget, {names}, so the Eviction API refuses it",
             "fix: narrow or delete one of them",
         ]
     if not budgets or dig(pod, "status", "phase") == "Pending":
         return []
     budget, status = budgets[0], mapping(budgets[0], "status")
     if not status:
-        return [f"the budget {name_of(budget)} has no status, so its answer is not known; try rehearse --drain"]
+        return [f"the budget {name_of(budget)} has no status, so its answer is unknown; try rehearse --drain"]
     healthy, desired = status.get("currentHealthy", 0), status.get("desiredHealthy", 0)
     lenient = dig(budget, "spec", "unhealthyPodEvictionPolicy") == "AlwaysAllow" or healthy >= desired > 0
     if status.get("disruptionsAllowed", 0) > 0 or (not is_healthy(pod) and lenient):
@@ -77,26 +77,29 @@ def refusals_of(pod: Json, view: ClusterView) -> list[str]:
     for workload in (each for kind in owning for each in view.if_readable(kind)):
         if key_of(workload) in keys and (absent := why_absent(workload, view)):
             unready += [f"{title_of(key_of(workload))} lacks pods:", *indented(absent)]
-    fix = "set maxUnavailable: 1 in its place, or add a replica"
+    fix = "change the budget to maxUnavailable: 1, or add a replica"
     if unready:
-        fix = "get those pods Ready" + ", or set unhealthyPodEvictionPolicy: AlwaysAllow" * (not is_healthy(pod))
-    owners = sorted("/".join(key[1:]) for key in keys)
-    shared = [f"its selector takes in the pods of {some(owners)}"] * (len(owners) > 1)
-    return [f"{budget_text(budget)}; {healthy} are Ready, so it allows no disruption", *shared, *unready, f"fix: {fix}"]
+        fix = "get those pods Ready"
+        if not is_healthy(pod):
+            fix += ", or set unhealthyPodEvictionPolicy: AlwaysAllow"
+    lines = [f"{budget_text(budget)}; {healthy} are Ready, so the budget allows no disruption"]
+    if len(owners := sorted("/".join(key[1:]) for key in keys)) > 1:
+        lines.append(f"the budget selects the pods of {some(owners)}")
+    return [*lines, *unready, f"fix: {fix}"]
 
 
 def _why_unworkable(budget: Json, covered: list[Json]) -> list[str]:
     """A percentage or maxUnavailable needs the replica count of every selected pod's owner."""
     limit = " ".join(map(str, limit_of(budget) or ["with no limit"]))
-    said = condition(budget, "DisruptionAllowed").get("message") or "it counts no replicas"
+    said = condition(budget, "DisruptionAllowed").get("message") or "the budget counts no replicas"
     uncounted = {owner_key(pod): pod for pod in covered if controller_of(pod).get("kind") not in SCALABLE}
     reasons = [
-        f"it selects the {'finished ' * is_finished(pod)}pod {name_of(pod)}, "
+        f"the budget selects the {'finished pod' if is_finished(pod) else 'pod'} {name_of(pod)}, "
         + (f"whose owner {kind}/{name} has no scale subresource" if controller_of(pod) else "which has no controller")
         for (_, kind, name), pod in uncounted.items()
     ]
-    head = f"the budget {name_of(budget)}, {limit}, cannot be worked out, so it allows no disruption"
-    return [head, *(reasons[:5] or [said]), "fix: narrow its selector, or use a whole number for minAvailable"]
+    head = f"the budget {name_of(budget)}, {limit}, has no replica count to work from, so it allows no disruption"
+    return [head, *(reasons[:5] or [said]), "fix: narrow the budget's selector, or use a whole number for minAvailable"]
 
 
 def never_leaving(node: str, view: ClusterView) -> list[str]:
@@ -130,11 +133,11 @@ def cautions_of(pod: Json, view: ClusterView) -> list[str]:
         cautions.append("has safe-to-evict=false, which kubectl drain ignores but which stops Cluster Autoscaler")
     if (grace := dig(pod, "spec", "terminationGracePeriodSeconds") or 0) >= _LONG_GRACE_SECONDS:
         cautions.append(f"may take its terminationGracePeriodSeconds of {grace} to leave")
-    for job in view.if_readable(kinds.JOB, namespace_of(pod)) if controller_of(pod).get("kind") == "Job" else []:
+    namespace, kind, name = controller_key(pod)
+    if kind == "Job" and (job := view.named(kinds.JOB, namespace).get(name)):
         retries = job["spec"].get("backoffLimit", 6)
-        spent = (dig(job, "status", "failed") or 0) >= retries and "podFailurePolicy" not in job["spec"]
-        if spent and name_of(job) == controller_of(pod)["name"]:
-            cautions.append(f"counts as failed once evicted, which ends its Job: its backoffLimit is {retries}")
+        if (dig(job, "status", "failed") or 0) >= retries and "podFailurePolicy" not in job["spec"]:
+            cautions.append(f"counts as failed once evicted, which ends its Job: the backoffLimit is {retries}")
     return [f"pod {namespace_of(pod)}/{name_of(pod)} {each}" for each in cautions]
 
 

@@ -30,24 +30,24 @@ def explain_pod(pod: Json, view: ClusterView) -> list[str]:
 def _explain(pod: Json, view: ClusterView) -> list[str]:
     if gates := entries(pod, "spec", "schedulingGates"):
         names = ", ".join(gate["name"] for gate in gates)
-        return [f"it waits for its schedulingGates: {names}", "fix: have the gate's controller remove it"]
+        return [f"the pod waits for its schedulingGates: {names}", "fix: have each gate's controller remove it"]
     if state_of(pod) == "nominated":
-        return [f"it has preempted pods on {pod['status']['nominatedNodeName']}, and waits for them to leave"]
+        return [f"the pod preempted others on {pod['status']['nominatedNodeName']}, and waits for them to leave"]
     message, scheduler = scheduler_message(pod), dig(pod, "spec", "schedulerName") or DEFAULT_SCHEDULER
     if not message and scheduler != DEFAULT_SCHEDULER:
-        said = f"no scheduler has judged it: its schedulerName is {scheduler}, and none of that name has answered"
+        said = f"the pod's schedulerName is {scheduler}, and no scheduler of that name has tried to place it"
         return [
             said,
             *_signs_of(scheduler, view),
             f"fix: remove schedulerName to use {DEFAULT_SCHEDULER}, or start {scheduler}",
         ]
-    lines = [f"the scheduler says: {without_preemption_note(message)}" if message else "no scheduler has judged it"]
+    lines = [f"the scheduler says: {without_preemption_note(message)}" if message else "no scheduler has tried yet"]
     fit = Fit(pod, view)
     obstacles = {name_of(node): fit.obstacles(node) for node in _candidates(pod, view)}
     lines += grouped(obstacles)
     if message and dig(pod, "spec", "preemptionPolicy") == "Never":
         lines.append(
-            f"it may not preempt: its class {dig(pod, 'spec', 'priorityClassName')} has preemptionPolicy Never"
+            f"the pod cannot preempt: PriorityClass {pod['spec'].get('priorityClassName')} has preemptionPolicy Never"
         )
     if not all(obstacles.values()):
         lines += fit.devices.selectors()
@@ -77,7 +77,7 @@ def explain_pinned_pod(pod: Json, view: ClusterView) -> list[str]:
     """Why the node that a pod names itself will not run it. A kubelet checks less than the scheduler does."""
     name = node_of(pod)
     if not (node := view.named(kinds.NODE).get(name)):
-        return [f"its nodeName is {name}, and there is no such node{suggest(name, view.named(kinds.NODE))}"]
+        return [f"the pod's nodeName is {name}, and there is no such node{suggest(name, view.named(kinds.NODE))}"]
     others = [each for each in view.pods_on[name] if each is not pod and not bypassed_scheduler(each)]
     obstacles = Fit(pod, view.replacing({kinds.NODE: [node], kinds.POD: others})).kubelet_obstacles(node)
     return [f"the pod's nodeName is {name}, which skips the scheduler; there {each.text}" for each in obstacles]

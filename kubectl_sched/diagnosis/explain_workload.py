@@ -96,17 +96,17 @@ def about_workload(workload: Json, view: ClusterView, refusal: str = "") -> list
     pods = list(filter(is_active, view.pods_of(key_of(workload))))
     spec, template = mapping(workload, "spec"), next(pod_templates(workload))
     lines = [
-        f"it is {word}: spec.{field} is true"
+        f"the {workload['kind']} is {word}: spec.{field} is true"
         for field, word in (("paused", "paused"), ("suspend", "suspended"))
         if spec.get(field)
     ]
     if spec.get("suspend") and (queue := labels_of(workload).get("kueue.x-k8s.io/queue-name")):
-        lines.append(f"Kueue resumes it once the queue {queue} admits it")
+        lines.append(f"Kueue resumes the Job once the queue {queue} admits it")
     if holds(workload, "Failed"):
-        lines.append(f"it has failed for good: {condition(workload, 'Failed').get('reason')}")
+        lines.append(f"the Job has failed and will not be retried: {condition(workload, 'Failed').get('reason')}")
     ended = (pod for pod in view.pods_of(key_of(workload)) if state_of(pod) == "failed")
     for reason, count in Counter(filter(None, (dig(pod, "status", "reason") for pod in ended))).items():
-        lines.append(f"a kubelet ended {counted(count, 'pod')} of it with the reason {reason}")
+        lines.append(f"a kubelet ended {count} of the workload's pods with the reason {reason}")
     lines += why_absent(workload, view, refusal)
     if workload["kind"] == "DaemonSet":
         lines += missed_nodes(workload, view)
@@ -128,15 +128,15 @@ def why_absent(workload: Json, view: ClusterView, refusal: str = "") -> list[str
     if not refusal and (len(pods) >= pods_wanted(workload) or dig(workload, "spec", "paused")):
         return []
     namespace, spec = namespace_of(workload), next(pod_templates(workload))["spec"]
-    lines = [f"its controller cannot create a pod: {refusal}"] if refusal else []
+    lines = [f"the controller cannot create a pod: {refusal}"] if refusal else []
     lines += admission_obstacles(spec, namespace, view, refusal)
     if (manager := dig(workload, "spec", "managedBy")) not in (None, "kubernetes.io/job-controller"):
-        lines.append(f"its managedBy is {manager}, so only that controller makes its pods")
+        lines.append(f"the Job's managedBy is {manager}, so only that controller creates its pods")
     ordered = workload["kind"] == "StatefulSet" and dig(workload, "spec", "podManagementPolicy") != "Parallel"
     if ordered and (first := next((pod for pod in pods if not is_healthy(pod)), None)):
         lines.append(f"with podManagementPolicy OrderedReady, no later pod is made until {name_of(first)} is Ready")
     absent = counted(pods_wanted(workload) - len(pods), "pod")
-    return lines or [f"it lacks {absent}, and this diagnosis finds no cause; a webhook or its controller may be why"]
+    return lines or [f"the workload lacks {absent} for no cause found here; check its events and admission webhooks"]
 
 
 def missed_nodes(daemon_set: Json, view: ClusterView) -> list[str]:
@@ -149,6 +149,6 @@ def missed_nodes(daemon_set: Json, view: ClusterView) -> list[str]:
     if not missed:
         return []
     return [
-        f"It makes no pod for {len(missed)} of {counted(len(obstacles), 'node')}:",
+        f"The DaemonSet creates no pod for {len(missed)} of {counted(len(obstacles), 'node')}:",
         *indented(grouped(missed) + smallest_fix(missed)),
     ]

@@ -17,12 +17,13 @@ def unwritten_causes(pod: Json, written: Json, view: ClusterView) -> Iterator[st
     causes = sorted(filter(None, {reason.cause for reason in reasons_in(scheduler_message(pod))}))
     for resource in (cause.removeprefix(INSUFFICIENT) for cause in causes if cause.startswith(INSUFFICIENT)):
         stated = {each["name"]: mapping(each, "resources") for each in containers_of(written)}
-        for container in containers_of(pod["spec"]) if resource in ("cpu", "memory", "ephemeral-storage") else []:
+        if resource not in ("cpu", "memory", "ephemeral-storage"):
+            continue
+        for container in containers_of(pod["spec"]):
             yield from _of_request(container, resource, stated.get(container["name"], {}), namespace_of(pod), view)
     if "node-affinity" in causes and (name := pod["spec"].get("runtimeClassName")):
-        for runtime in (each for each in view.if_readable(kinds.RUNTIME_CLASS) if name_of(each) == name):
-            for key, value in mapping(runtime, "scheduling", "nodeSelector").items():
-                yield f"its RuntimeClass {name} adds {key}={value} to its nodeSelector"
+        for key, value in mapping(view.named(kinds.RUNTIME_CLASS).get(name), "scheduling", "nodeSelector").items():
+            yield f"the RuntimeClass {name} adds {key}={value} to the pod's nodeSelector"
 
 
 def _of_request(container: Json, resource: str, stated: Json, namespace: str, view: ClusterView) -> Iterator[str]:

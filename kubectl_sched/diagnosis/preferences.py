@@ -36,25 +36,25 @@ def unmet_preferences(pod: Json, view: ClusterView) -> Iterator[tuple[str, str]]
 def _of_spread(pod: Json, constraint: Json, node: Json, others: ClusterView) -> Iterator[str]:
     if not selects(selector := constraint.get("labelSelector"), labels_of(pod)):
         whom = describe_selector(selector)
-        yield f"its spread over {constraint['topologyKey']} has a labelSelector of {whom}, so its own pods do not count"
+        yield f"the spread over {constraint['topologyKey']} has a labelSelector of {whom}, which misses its own pods"
         return
     hard = constraint | {"whenUnsatisfiable": "DoNotSchedule", "nodeTaintsPolicy": "Honor", "minDomains": 1}
     why = "which ScheduleAnyway allows"
     if constraint["whenUnsatisfiable"] == "DoNotSchedule":
-        why = "as when a rollout counts its old pods for want of matchLabelKeys"
+        why = "as when a rollout without matchLabelKeys counts its old pods"
     for obstacle in Spreads(pod | {"spec": pod["spec"] | {"topologySpreadConstraints": [hard]}}, others).obstacles(
         node
     ):
-        yield f"on {name_of(node)}, its pods end up uneven, {why}: {obstacle.text}"
+        yield f"on {name_of(node)}, the pods are spread unevenly, {why}: {obstacle.text}"
 
 
 def _of_taints(spec: Json, node: Json, view: ClusterView) -> Iterator[tuple[str, str]]:
     own, tolerations = entries(node, "spec", "taints"), entries(spec, "tolerations")
     for taint in untolerated((each for each in own if each["effect"] == "PreferNoSchedule"), tolerations):
-        yield taint["key"], f"it runs on {name_of(node)} in spite of the taint {format_taint(taint)}"
+        yield taint["key"], f"the pod runs on {name_of(node)} in spite of the taint {format_taint(taint)}"
     named = [each for each in tolerations if each.get("key") and each["key"] not in MANAGED_KEYS]
     if named and not repelling(node):
         for taint in (each for other in view.nodes for each in repelling(other)):
             if any(tolerates(each, taint) for each in named):
-                text = f"it tolerates {format_taint(taint)}, but runs on {name_of(node)}, which lacks that taint"
+                text = f"the pod tolerates {format_taint(taint)}, but runs on {name_of(node)}, which lacks that taint"
                 yield taint["key"], f"{text}; only a nodeSelector or node affinity draws a pod to a node"

@@ -27,22 +27,22 @@ def about_rollout(workload: Json, pods: list[Json], wanted: int) -> Iterator[str
             if mixed and (stuck or holds(workload, "ReplicaFailure")) and len(stuck) < len(pods):
                 yield from _of_deployment(limits, wanted)
         case "StatefulSet" if stuck and (updated or 0) < len(pods) - limits.get("partition", 0):
-            yield f"its rollout is stalled: it replaces no pod while {name_of(stuck[0])} is not Ready"
+            yield f"the rollout is stalled: the StatefulSet replaces no pod while {name_of(stuck[0])} is not Ready"
             yield f"if {name_of(stuck[0])} is of a revision that has since been corrected, delete it"
         case "DaemonSet" if stuck and limits.get("maxSurge") not in (None, 0, "0%"):
             yield f"with maxSurge {limits['maxSurge']}, a new pod must run beside the old one, on the same node"
-            yield "if the old one is in its way, set maxSurge: 0 and maxUnavailable: 1"
+            yield "if the old pod blocks the new one, set maxSurge: 0 and maxUnavailable: 1"
         case "DaemonSet" if stuck and updated is not None and updated < wanted:
             most = limits.get("maxUnavailable", 1)
-            yield f"its rollout is stalled: maxUnavailable is {most}, and {len(stuck)} of its pods are not Ready"
+            yield f"the rollout is stalled: maxUnavailable is {most}, and {len(stuck)} of its pods are not Ready"
 
 
 def _of_deployment(limits: Json, wanted: int) -> Iterator[str]:
     surge, unavailable = limits.get("maxSurge", "25%"), limits.get("maxUnavailable", "25%")
     may_go = scaled(unavailable, wanted, round_up=False)
     yield (
-        f"its rollout is stalled: of {counted(wanted, 'replica')}, maxUnavailable {unavailable} lets {may_go} go early "
+        f"the rollout is stalled: of {counted(wanted, 'replica')}, maxUnavailable {unavailable} lets {may_go} go early "
         f"(it rounds down), and maxSurge {surge} allows {scaled(surge, wanted, round_up=True)} extra"
     )
     if not may_go:
-        yield "no old pod leaves until a new one is Ready; if the old ones are in its way, set maxUnavailable: 1"
+        yield "no old pod leaves until a new one is Ready; if the old pods block the new, set maxUnavailable: 1"

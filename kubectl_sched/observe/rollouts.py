@@ -30,7 +30,7 @@ def unfinished_work(
     if kind == "Job":
         return _of_job(workload, active)
     if not is_observed(workload):
-        return f"no controller has observed it ({NO_CONTROLLER})"
+        return f"no controller has observed the {kind} ({NO_CONTROLLER})"
     wanted = pods_wanted(workload)
     shortfall = _shortfall(len(active), wanted)
     if kind == "Deployment":
@@ -70,9 +70,9 @@ def _of_job(job: Json, active: list[Json]) -> str:
     if holds(job, "Complete") or holds(job, "Failed") or (spec.get("suspend") and holds(job, "Suspended")):
         return _shortfall(len(active), 0)
     if not status.get("startTime"):
-        return f"no controller has started it ({NO_CONTROLLER})"
+        return f"no controller has started the Job ({NO_CONTROLLER})"
     if spec.get("suspend"):
-        return "its controller has not suspended it yet"
+        return "the Job's controller has not suspended it yet"
     if spec.get("completions") is None and status.get("succeeded"):
         return ""  # Its other pods are left to finish.
     return _shortfall(len(active), pods_wanted(job))

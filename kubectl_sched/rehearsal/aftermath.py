@@ -73,7 +73,9 @@ class Aftermath:
                     f", which the budget {name_of(each)} does not prevent"
                     for each in budgets_of(victim, self.copy.objects(kinds.BUDGET))
                 )
-                warnings.append(text + ("; it does not come back" if self.shortfall(owner_key(victim)) else ""))
+                warnings.append(
+                    text + ("; the preempted pod is not replaced" if self.shortfall(owner_key(victim)) else "")
+                )
         return warnings
 
     def result(

@@ -127,7 +127,7 @@ def _placement(aftermath: Aftermath, written: Key, key: Key) -> Result:
     if failed:
         lines = aftermath.why(key)
         if any(state_of(pod) == "unschedulable" for pod in pending):
-            lines.append("It does not fit today's nodes; an autoscaler, which the copy lacks, might add one.")
+            lines.append("The pods do not fit today's nodes. An autoscaler might add one, but none runs in the copy.")
     else:
         spread = Counter(map(node_of, placed))
         where = some((f"{count} on {node}" for node, count in sorted(spread.items())), 20)

@@ -63,7 +63,9 @@ def read_manifests(paths: list[Path], namespace: str) -> Manifests:
             mapping(obj, "spec")["persistentVolumeReclaimPolicy"] = "Retain"
         (found.workloads if kind in _MAKES_PODS else found.support).append(obj)
     if paths and not (found.workloads or found.support or found.foreign_workloads):
-        raise InputError.at(", ".join(map(str, paths)), 1, "there is no workload here, and nothing that bears on one")
+        raise InputError.at(
+            ", ".join(map(str, paths)), 1, "there is no workload here, and nothing that affects scheduling"
+        )
     found.support.sort(key=lambda each: LOADED.index(kept_kind(each)))
     return found
 

@@ -37,7 +37,7 @@ def _short_stays(copy: ClusterCopy, pods: list[Json]) -> Iterator[str]:
             for taint in evicting(node):
                 tolerations = (each for each in entries(pod, "spec", "tolerations") if tolerates(each, taint))
                 if limits := [each["tolerationSeconds"] for each in tolerations if "tolerationSeconds" in each]:
-                    taint_text = f"{format_taint(taint)} evicts it after its tolerationSeconds of {min(limits)}"
+                    taint_text = f"{format_taint(taint)} evicts the pod after its tolerationSeconds of {min(limits)}"
                     yield f"a pod is placed on {name_of(node)}, whose taint {taint_text}"
 
 
@@ -48,11 +48,11 @@ def _shared_disks(copy: ClusterCopy, new: list[Json], together: list[Json]) -> I
     for pod in filter(node_of, together):
         for name in pvc_names(pod):
             nodes[namespace_of(pod), name].add(node_of(pod))
-    for claim in copy.objects(kinds.CLAIM) if wanted else []:
-        key = (namespace_of(claim), name_of(claim))
-        if key in wanted and len(nodes[key]) > 1 and dig(claim, "spec", "accessModes") == ["ReadWriteOnce"]:
+    for pvc in copy.objects(kinds.CLAIM):
+        key = (namespace_of(pvc), name_of(pvc))
+        if key in wanted and len(nodes[key]) > 1 and dig(pvc, "spec", "accessModes") == ["ReadWriteOnce"]:
             where = some(sorted(nodes[key]))
-            yield f"the claim {key[1]} is ReadWriteOnce, and is wanted on {where} at once: expect a Multi-Attach error"
+            yield f"the PVC {key[1]} is ReadWriteOnce, but pods on {where} use it at once: expect a Multi-Attach error"
 
 
 def returns_to(node: str, replacements: list[Json], drained: list[Json]) -> Iterator[str]:
@@ -60,7 +60,7 @@ def returns_to(node: str, replacements: list[Json], drained: list[Json]) -> Iter
     back = {owner_key(pod): pod for pod in replacements if node_of(pod) == node and uid_of(pod) not in before}
     for key, pod in back.items():
         tolerant = tolerates_cordon(entries(pod, "spec", "tolerations"))
-        why = f"it tolerates {UNSCHEDULABLE}" if tolerant else "its template has that nodeName"
+        why = f"its pods tolerate {UNSCHEDULABLE}" if tolerant else "its pod template has that nodeName"
         yield f"{title_of(key)} comes back to the cordoned {node}, since {why}"
 
 

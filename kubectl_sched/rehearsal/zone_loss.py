@@ -56,10 +56,8 @@ def rehearse_zone_loss(copy: ClusterCopy, zone: str, nodes: list[str]) -> Iterat
     for key in sorted(lost):
         yield _result(aftermath, zone, key, lost[key])
     if not lost:
-        claim, summary = (
-            f"Nothing is lost with {zone}.",
-            f"its {counted(len(nodes), 'node')} hold no pod that would move",
-        )
+        claim = f"Nothing is lost with {zone}."
+        summary = f"no pod would have to move from the zone's {counted(len(nodes), 'node')}"
         yield aftermath.result(TOPIC, zone, claim, failed=False, summary=summary, lines=[], warnings=[], pods=[])
 
 
@@ -67,17 +65,13 @@ def _result(aftermath: Aftermath, zone: str, key: Key, lost: list[Json]) -> Resu
     pods, short = aftermath.active_pods(key), aftermath.shortfall(key)
     survivors = sum(map(is_healthy, aftermath.before_of[key])) - sum(map(is_healthy, lost))
     warnings = aftermath.preemptions(pods)
-    warnings += [f"all its Ready pods are in {zone}, so it is down until they are replaced"] * (
-        not survivors and not short
-    )
-    warnings += ["a StatefulSet's pod is replaced only once it, or its Node, is deleted"] * (key[1] == "StatefulSet")
-    lines = (
-        []
-        if not short
-        else aftermath.why(key)
-        if controller_of(lost[0])
-        else ["It has no controller, so nothing brings it back."]
-    )
+    if not survivors and not short:
+        warnings.append(f"all the workload's Ready pods are in {zone}, so it is down until they are replaced")
+    if key[1] == "StatefulSet":
+        warnings.append("a StatefulSet's pod is replaced only once the pod or its Node is deleted")
+    lines = []
+    if short:
+        lines = aftermath.why(key) if controller_of(lost[0]) else ["The pod has no controller to replace it."]
     summary = f"{len(lost) - min(short, len(lost))} of {counted(len(lost), 'lost pod')} come back"
     claim = f"{title_of(key)} comes back in full after the loss of {zone}."
     return aftermath.result(

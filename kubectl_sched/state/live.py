@@ -71,7 +71,9 @@ class LiveSource:
         ]
         if kind == shapes.CLUSTER_ROLE_BINDING:
             accounts = {(namespace, spec.get("serviceAccountName", "default")) for namespace, spec in specs}
-            for binding in self._list(kind, "") if specs else []:
+            if not specs:
+                return
+            for binding in self._list(kind, ""):
                 if any((each.get("namespace"), each.get("name")) in accounts for each in entries(binding, "subjects")):
                     yield binding
             return

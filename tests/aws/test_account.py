@@ -104,7 +104,7 @@ def test_pages_are_joined_throttling_is_retried_and_a_deleted_group_is_left_out(
         ([refusal("UnrecognizedClientException")], "rejects the credentials"),
         ([CLUSTER, refusal("AccessDeniedException")], "denies eks:ListNodegroups"),
         ([refusal("ResourceNotFoundException", 404)], "not found in us-east-1"),
-        ([refusal("ThrottlingException", 429)] * 5, "still throttles"),
+        ([refusal("ThrottlingException", 429)] * 5, "throttled every attempt"),
     ],
 )
 def test_a_refusal_is_explained_and_not_asked_for_twice(replies, answers, message):

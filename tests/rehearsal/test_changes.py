@@ -129,14 +129,14 @@ def gathered(tmp_path_factory):
                 "eks.amazonaws.com/capacityType=SPOT",
                 "has karpenter.sh/capacity-type=spot",
                 "gpu: the pod does not tolerate",
-                "gpu: its nodeSelector",
+                "gpu: the pod does not match: its nodeSelector",
                 "smallest fix",
             ],
         ),
         ("ds/classless", ["priorityClassName is hihg", "did you mean 'high'"]),
         ("daemonset/agent", ["no pod for 1 of 4 nodes", "nvidia.com/gpu=present:NoSchedule", "add the toleration"]),
         ("node/n2", ["will not drain now", "the budget db: minAvailable 1 of 1"]),
-        ("deployment/web", ["3 Ready", "Nothing holds it back"]),
+        ("deployment/web", ["3 Ready", "Nothing holds this Deployment back"]),
     ],
 )
 def test_explain_says_the_same_live_and_from_a_snapshot(gathered, subject, words):

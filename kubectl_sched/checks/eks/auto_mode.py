@@ -45,9 +45,9 @@ def _nodes_in(cluster: Cluster, pool: str) -> list[Json]:
 
 def _absence_of(cluster: Cluster, name: str) -> Iterator[Finding]:
     if name not in map(name_of, cluster.objects(shapes.NODE_POOL)):
-        problem = "EKS lists it as an enabled built-in pool, and the cluster has no such NodePool"
+        problem = "EKS lists this built-in pool as enabled, but the cluster has no such NodePool"
         yield failure(
-            f"nodepool/{name}", problem, "it launches no node", "disable the pool in EKS, and enable it again"
+            f"nodepool/{name}", problem, "the pool launches no node", "disable the pool in EKS, and enable it again"
         )
 
 
@@ -69,8 +69,8 @@ def auto_mode_general_pool_is_on_demand_amd64(cluster: Cluster) -> Iterator[Find
         for node in _nodes_in(cluster, "general-purpose"):
             for key, wanted in _GENERAL.items():
                 if (found := labels_of(node).get(key, wanted)) != wanted:
-                    problem = f"its {key} is {found}, and the general-purpose pool offers only {wanted}"
-                    yield warning(node, problem, "pods that count on the pool may not suit it", "replace the node")
+                    problem = f"the node's {key} is {found}, and the general-purpose pool offers only {wanted}"
+                    yield warning(node, problem, "the pool's pods may not run there", "replace the node")
     only_auto = all(hardware.provisioner_of(node) == "auto" for node in cluster.nodes)
     keys = {COMPUTE_TYPE, *(_GENERAL if only_auto else ())}
     asking = [
@@ -83,8 +83,8 @@ def auto_mode_general_pool_is_on_demand_amd64(cluster: Cluster) -> Iterator[Find
     for workload in asking:
         if not _has_a_place(cluster, workload):
             needs = some(map(describe, workload.hard_requirements))
-            problem = f"it requires {needs}, which no node or NodePool that it tolerates offers"
-            fix = "add a NodePool that allows it: general-purpose is only on-demand amd64"
+            problem = f"no node or NodePool has {needs} and only taints that the workload tolerates"
+            fix = "add a NodePool that offers this: general-purpose is only on-demand amd64"
             yield failure(workload.obj, problem, "its pods stay Pending", fix)
 
 
@@ -94,7 +94,7 @@ def auto_mode_system_pool_is_tainted(cluster: Cluster) -> Iterator[Finding]:
     if "system" not in _built_in_pools(cluster):
         raise NothingToCheck("Auto Mode's system pool is disabled")
     yield from _absence_of(cluster, "system")
-    problem, consequence = f"it lacks the system pool's taint {_SYSTEM_TAINT}", "ordinary pods can crowd out add-ons"
+    problem, consequence = f"the taint {_SYSTEM_TAINT} is missing", "ordinary pods can crowd out add-ons"
     for pool in cluster.objects(shapes.NODE_POOL):
         if name_of(pool) == "system" and all(each["key"] != _SYSTEM_TAINT for each in pool_taints(pool)):
             yield failure(pool, problem, consequence, "disable the pool in EKS, and enable it again")
@@ -125,9 +125,11 @@ def auto_mode_respects_pdb_adds_no_policy(cluster: Cluster) -> Iterator[Finding]
             or dig(workload.spec, "affinity", "podAntiAffinity"),
         }
         if lacking := [what for what, present in has.items() if not present]:
-            problem = f"it has no {', no '.join(lacking)}, and Auto Mode adds none"
-            yield warning(workload.obj, problem, "one node's replacement can stop all its pods", "add what it lacks")
+            problem = f"the workload has no {', no '.join(lacking)}, and Auto Mode adds none"
+            yield warning(workload.obj, problem, "one node's replacement can stop all its pods", "add what is missing")
         for budget in budgets:
             if dig(budget, "status", "expectedPods") and not dig(budget, "status", "disruptionsAllowed"):
-                problem = f"it allows 0 disruptions of {name_of(workload.obj)}, whose nodes Auto Mode must replace"
-                yield warning(budget, problem, "their replacement is held up", "loosen it, or add a healthy replica")
+                problem = (
+                    f"the budget allows 0 disruptions of {name_of(workload.obj)}, whose nodes Auto Mode must replace"
+                )
+                yield warning(budget, problem, "those nodes cannot be replaced", "relax the budget, or add a replica")

@@ -34,16 +34,20 @@ def control_plane_tier_is_opt_in_and_pinned(cluster: Cluster) -> Iterator[Findin
     change = f"aws eks update-cluster-config --name {described['name']} --control-plane-scaling-config tier="
     if tier == "standard":
         if nodes >= _MANY_NODES:
-            problem = f"it has {nodes} nodes on the Standard tier, with 8 GB of etcd"
+            problem = f"the cluster has {nodes} nodes on the Standard tier, with 8 GB of etcd"
             yield warning(subject, problem, "a burst must wait for the control plane to grow", f"{change}tier-xl")
         return
     if tier not in _SEATS:
         raise NothingToCheck(f"the tier {tier} is not known to this version")
     if not _has_figures(described):
-        problem = f"it is on {tier} with Kubernetes {described.get('version')}, and that tier's figures are for 1.34"
-        yield warning(subject, problem, f"it may have fewer than {_SEATS[tier]} API seats", "upgrade the cluster")
+        problem = (
+            f"the cluster is on {tier} with Kubernetes {described.get('version')}, but that tier is rated for 1.34"
+        )
+        yield warning(subject, problem, f"the API server may have under {_SEATS[tier]} seats", "upgrade the cluster")
     if nodes < _FEW_NODES:
-        problem = f"it is pinned to {tier}, and has only {nodes} of the {_FEW_NODES} nodes that would suggest a need"
+        problem = (
+            f"the cluster is pinned to {tier} with only {nodes} nodes; under {_FEW_NODES}, Standard is usually enough"
+        )
         yield warning(subject, problem, "the tier is paid for until it is changed", f"{change}standard")
 
 
@@ -57,7 +61,7 @@ def tier_caps_scheduling_rate(cluster: Cluster) -> Iterator[Finding]:
         raise NothingToCheck(f"no scheduling rate is known for the tier {tier} on {described.get('version')}")
     for workload in at_least_one(cluster.workloads, "workload"):
         if workload.replicas > rate * _LONG_SECONDS:
-            problem = f"it wants {workload.replicas} pods, and {tier} schedules at most {rate} a second"
+            problem = f"the workload wants {workload.replicas} pods, and {tier} schedules at most {rate} a second"
             consequence = f"starting them all takes at least {workload.replicas // rate} s"
-            fix = "start it in stages" + (", or choose a higher tier" if rate < max(_PODS_A_SECOND.values()) else "")
+            fix = "scale up in stages" + (", or choose a higher tier" if rate < max(_PODS_A_SECOND.values()) else "")
             yield warning(workload.obj, problem, consequence, fix)

@@ -31,19 +31,19 @@ def _of_node(cluster: Cluster, node: Json, count: int) -> Iterator[Finding]:
     has = f"EC2 says that {labels[hardware.INSTANCE_TYPE]} has {count}"
     for key, value in labels.items():
         if key.endswith("/instance-gpu-count") and value != str(count):
-            yield warning(node, f"its {key} is {value}, and {has}", "selectors are misled", "replace the node")
+            yield warning(node, f"{key} is {value}, but {has}", "selectors on that label are wrong", "replace the node")
     if any(amount and name.startswith("nvidia.com/mig-") for name, amount in offered.items()):
         return  # Slices do not say how many GPUs they were cut from.
     whole = int(sum(offered.get(name, 0) for name in _WHOLE))
-    problem = f"it has {whole} allocatable {hardware.NVIDIA.resource}, and {has}"
+    problem = f"the node has {whole} allocatable {hardware.NVIDIA.resource}, and {has}"
     fix = "replace the node" if hardware.has_built_in_plugin(node) else "read the device plugin's log on that node"
     if not hardware.NVIDIA.is_advertised_by(node):
         if not _has_driver(cluster, node):
-            yield failure(node, problem, "no pod can use its GPUs", fix)
+            yield failure(node, problem, "no pod can use the node's GPUs", fix)
     elif 0 < whole < count:
-        yield failure(node, problem, "some of its GPUs cannot be used", fix)
-    elif whole % count and not labels.get("nvidia.com/gpu.product", "").count("MIG"):
-        yield warning(node, problem, "time slicing gives a multiple, so a GPU may be unhealthy", fix)
+        yield failure(node, problem, "some of the node's GPUs cannot be used", fix)
+    elif whole % count and "MIG" not in labels.get("nvidia.com/gpu.product", ""):
+        yield warning(node, problem, "a GPU may be unhealthy: time slicing would give an exact multiple", fix)
 
 
 @reads(kinds.NODE, kinds.RESOURCE_SLICE)

@@ -31,7 +31,7 @@ def _differences(node: Json, wanted: dict[str, str], owner: str) -> Iterator[tup
     for key, value in wanted.items():
         if (found := labels_of(node).get(key)) != value:
             has = "lacks it" if found is None else f"has {key}={found}"
-            yield f"its {owner} has the label {key}={value}, and the node {has}", _relabel(node, key, value)
+            yield f"the {owner} has the label {key}={value}, and the node {has}", _relabel(node, key, value)
 
 
 def _undeclared(nodes: list[Json], declared: set[str], selected: set[str]) -> dict[str, list[str]]:
@@ -44,7 +44,7 @@ def _undeclared(nodes: list[Json], declared: set[str], selected: set[str]) -> di
 
 def _lost(owner: Json | str, label: str, nodes: list[str], fix: str) -> Finding:
     problem = f"a workload selects by the label {label}, which is on {some(nodes)} and not in this definition"
-    return warning(owner, problem, "a replacement node will not have it", fix)
+    return warning(owner, problem, "a replacement node will not have the label", fix)
 
 
 def _of_group(group: Group, selected: set[str]) -> Iterator[Finding]:
@@ -53,7 +53,7 @@ def _of_group(group: Group, selected: set[str]) -> Iterator[Finding]:
         if hardware.GROUP_CAPACITY_TYPE in labels_of(node) and group.described.get("capacityType"):
             wanted[hardware.GROUP_CAPACITY_TYPE] = group.described["capacityType"]
         for problem, fix in _differences(node, wanted, f"node group {group.name}"):
-            yield failure(node, problem, "selectors treat it otherwise than its replacement", fix)
+            yield failure(node, problem, "selectors will treat the node's replacement differently", fix)
     for label, nodes in _undeclared(group.nodes, set(group.labels), selected).items():
         if not group.may_come_from_template(len(nodes)):
             yield _lost(group.id, label, nodes, group.update_command("--labels", f"addOrUpdateLabels={{{label}}}"))
@@ -63,10 +63,10 @@ def _of_pool(pool: Json, nodes: list[Json], selected: set[str]) -> Iterator[Find
     for node in nodes:
         # Only advice, since Karpenter replaces the nodes of a pool that was edited.
         for problem, fix in _differences(node, pool_labels(pool), f"NodePool {name_of(pool)}"):
-            yield warning(node, problem, "selectors treat it otherwise than its replacement", fix)
+            yield warning(node, problem, "selectors will treat the node's replacement differently", fix)
     required = {each["key"] for each in entries(pool, "spec", "template", "spec", "requirements")}
     for label, names in _undeclared(nodes, required | set(pool_labels(pool)), selected).items():
-        yield _lost(pool, label, names, "add it to spec.template.metadata.labels")
+        yield _lost(pool, label, names, "add the label to spec.template.metadata.labels")
 
 
 @reads(*WORKLOADS, kinds.NODE, shapes.NODE_POOL)
@@ -94,8 +94,8 @@ def zone_id_is_stable_across_accounts(cluster: Cluster) -> Iterator[Finding]:
     for node in at_least_one(filter(hardware.is_ec2, labelled), "EC2 node with a zone and a zone ID"):
         zone, found = labels_of(node)[ZONE], labels_of(node)[ZONE_ID]
         if (wanted := account.zone_ids().get(zone)) is None:
-            problem = f"its zone {zone} is not among the region's: {some(account.zone_ids())}"
-            yield warning(node, problem, f"its zone ID {found} cannot be confirmed", f"correct the label {ZONE}")
+            problem = f"the node's zone {zone} is not one of the region's: {some(account.zone_ids())}"
+            yield warning(node, problem, f"the zone ID {found} cannot be confirmed", f"correct the label {ZONE}")
         elif wanted != found:
-            problem = f"its {ZONE_ID} is {found}, and EC2 says that {zone} is {wanted}"
-            yield failure(node, problem, "pods that select by zone ID go astray", _relabel(node, ZONE_ID, wanted))
+            problem = f"the node's {ZONE_ID} is {found}, and EC2 says that {zone} is {wanted}"
+            yield failure(node, problem, "zone ID selectors pick the wrong zone", _relabel(node, ZONE_ID, wanted))

@@ -24,8 +24,8 @@ def _drift(node: Json, group: Group, taint: Json, found: str) -> Finding:
     report, wanted = warning if taint["effect"] == "PreferNoSchedule" else failure, format_taint(taint)
     return report(
         node,
-        f"its node group {group.name} has the taint {wanted}, and the node has {found}",
-        "it admits other pods than the group is meant to, and EKS will not put the taint back",
+        f"the node group {group.name} has the taint {wanted}, and the node has {found}",
+        "the node accepts pods that its group should not, and EKS will not put the taint back",
         kubectl("taint", "node", name_of(node), wanted, "--overwrite"),
     )
 
@@ -52,8 +52,8 @@ def node_group_taint_updates_in_place(cluster: Cluster) -> Iterator[Finding]:
                 yield warning(
                     group.id,
                     f"the taint {text} is on {some(nodes)}, and not in the group's configuration",
-                    "a replacement node will not have it",
-                    f"remove it from the nodes, or add it with {group.update_command('--taints')}",
+                    "a replacement node will not have the taint",
+                    f"remove the taint from the nodes, or add it with {group.update_command('--taints')}",
                 )
 
 
@@ -75,10 +75,10 @@ def eks_api_limits_taint_spelling_and_count(cluster: Cluster) -> Iterator[Findin
         declared = entries(group.described, "taints")
         for taint in declared:
             if taint.get("effect") not in EFFECTS:
-                problem = f"its taint {taint.get('key')} has the effect {taint.get('effect')}, not {some(EFFECTS)}"
-                yield warning(group.id, problem, "it cannot be compared with the nodes", "use the API's spelling")
+                problem = f"the taint {taint.get('key')} has the effect {taint.get('effect')}, not {some(EFFECTS)}"
+                yield warning(group.id, problem, "the nodes' taints cannot be compared", "use the API's spelling")
         extra = len(_undeclared(group))
         if len(declared) + extra >= _MOST_TAINTS:
             report = failure if len(declared) > _MOST_TAINTS else warning
-            problem = f"it has {len(declared)} taints and its nodes {extra} more, and EKS takes at most {_MOST_TAINTS}"
+            problem = f"the group has {len(declared)} taints and its nodes {extra} more; EKS allows {_MOST_TAINTS}"
             yield report(group.id, problem, "EKS refuses an update past the limit", "merge taints, or split the group")

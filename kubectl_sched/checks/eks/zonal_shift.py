@@ -35,7 +35,7 @@ def zonal_shift_cordons_and_drops_endpoints(cluster: Cluster) -> Iterator[Findin
     if len(zones := {labels_of(node)[ZONE] for node in nodes}) == 1:
         problem = f"zonal shift is enabled, and every node is in {min(zones)}"
         subject = f"cluster/{cluster.aws.cluster['name']}"
-        yield warning(subject, problem, "a shift away from it leaves no endpoints", "add nodes in another zone")
+        yield warning(subject, problem, "a shift from that zone leaves no endpoints", "add nodes in another zone")
     for shift in cluster.aws.zonal_shifts():
         report = failure if cluster.source.taken_at - shift["startTime"] > _TIME_TO_CORDON else warning
         for node in nodes:
@@ -56,12 +56,12 @@ def karpenter_needs_zonal_shift_setting(cluster: Cluster) -> Iterator[Finding]:
         for each in workload.containers
         if _KARPENTER.fullmatch(each.get("image", ""))
     }
-    consequence = "it goes on launching nodes in a zone that is shifted away from"
+    consequence = "Karpenter goes on launching nodes in a zone that is shifted away from"
     for karpenter in at_least_one(images, "self-managed Karpenter"):
         version = re.search(r":v?((\d+)\.(\d+)[^/@]*)(@|$)", images[karpenter])
         if version and (int(version[2]), int(version[3])) < _HEEDS_FROM:
-            problem = f"it is Karpenter {version[1]}, and zonal shift needs 1.12.0"
-            yield warning(karpenter.obj, problem, consequence, "upgrade it, and set --enable-zonal-shift=true")
+            problem = f"Karpenter is version {version[1]}, and zonal shift needs 1.12.0"
+            yield warning(karpenter.obj, problem, consequence, "upgrade, and set --enable-zonal-shift=true")
         elif (setting := annotations_of(karpenter.obj).get(SETTING + "enable-zonal-shift", "not set")) != "true":
             problem = f"zonal shift is enabled on the cluster, and Karpenter's --enable-zonal-shift is {setting}"
             fix = "set ENABLE_ZONAL_SHIFT=true, and allow its role arc-zonal-shift:GetManagedResource"

@@ -97,29 +97,34 @@ def accelerated_nodes_are_tainted_and_advertise(cluster: Cluster) -> Iterator[Fi
             continue
         driver = next((each for each in drivers if kind.driver in _words_of(each) and _covers(each, node)), None)
         if driver and (cluster.lacks(kinds.RESOURCE_SLICE) or _is_young(node, cluster)):
-            problem = f"the DRA driver {identity(driver.obj)} covers it, but no ResourceSlice of its own was seen"
-            yield warning(node, problem, "its devices may not be on offer yet", "see 'kubectl get resourceslices'")
+            problem = f"the DRA driver {identity(driver.obj)} selects the node, but no ResourceSlice names the node"
+            yield warning(
+                node, problem, "the node's devices may not be on offer yet", "see 'kubectl get resourceslices'"
+            )
         else:
             yield _of_silent_node(cluster, node, kind, plugins[kind])
     for node, kind in nodes:
         if not lasting_taints(node):
-            fix = kubectl("taint", "node", name_of(node), f"{kind.resource}:NoSchedule") + ", and in the node's pool"
+            fix = kubectl("taint", "node", name_of(node), f"{kind.resource}:NoSchedule") + ", and taint its pool too"
             problem = (
-                f"it is accelerated ({kind.evidence_on(node)}) and has no taint such as {kind.resource}:NoSchedule"
+                f"the node is accelerated ({kind.evidence_on(node)}) but has no taint like {kind.resource}:NoSchedule"
             )
-            yield warning(node, problem, "pods that need no device can fill it", fix)
+            yield warning(node, problem, "pods that need no device can fill the node", fix)
 
 
 def _of_silent_node(cluster: Cluster, node: Json, kind: Accelerator, plugins: list[Workload]) -> Finding:
-    problem = f"it is Ready and accelerated ({kind.evidence_on(node)}), but has no allocatable {kind.resource}"
-    consequence = f"pods that ask for {kind.resource} cannot use it"
+    problem = f"the node is Ready and accelerated ({kind.evidence_on(node)}), but has no allocatable {kind.resource}"
+    consequence = f"pods that ask for {kind.resource} cannot use the node"
     covering = [each for each in plugins if _covers(each, node)]
     if covering or has_built_in_plugin(node):
-        plugin = identity(covering[0].obj) if covering else "its built-in device plugin"
+        plugin = identity(covering[0].obj) if covering else "the built-in device plugin"
         if _is_young(node, cluster):
-            return warning(node, f"{problem} yet; it is under ten minutes old", consequence, f"wait for {plugin}")
+            return warning(node, f"{problem} yet; the node is under ten minutes old", consequence, f"wait for {plugin}")
         return failure(
-            node, f"{problem}, although {plugin} covers it", consequence, "read the plugin's log, and check the driver"
+            node,
+            f"{problem}, although {plugin} should run there",
+            consequence,
+            "read the plugin's log, and check the driver",
         )
     if selecting := [each for each in plugins if accepts_node(each.spec, node)]:
         plugin_set, taints = selecting[0], _blocking(selecting[0], node)
@@ -161,14 +166,14 @@ def addon_daemonsets_cover_gpu_nodes(cluster: Cluster) -> Iterator[Finding]:
                 missed[str(_blocking(daemon_set, node))].append(node)
         for group in missed.values():
             taints = _blocking(daemon_set, group[0])
-            problem = f"it {_misses_for(daemon_set, taints)} of {some(map(name_of, group), 10)}"
+            problem = f"the DaemonSet {_misses_for(daemon_set, taints)} of {some(map(name_of, group), 10)}"
             fix = daemon_set.patch_to_tolerate(taints)
             if served:
                 yield failure(
-                    daemon_set.obj, problem, f"it starts no pod there, so they advertise no {served.resource}", fix
+                    daemon_set.obj, problem, f"those nodes get no plugin pod, and advertise no {served.resource}", fix
                 )
             else:
-                yield warning(daemon_set.obj, problem, "it starts no pod there", fix)
+                yield warning(daemon_set.obj, problem, "the DaemonSet starts no pod on those nodes", fix)
 
 
 @reads(*WORKLOADS)
@@ -186,18 +191,18 @@ def gpu_workloads_declare_all_three(cluster: Cluster) -> Iterator[Finding]:
     )
     for workload in subjects:
         if not wants_gpu(workload) and not entries(workload.spec, "resourceClaims"):
-            problem = f"it tolerates {NVIDIA.resource} but has no limit of it"
+            problem = f"the workload tolerates the taint {NVIDIA.resource} but has no {NVIDIA.resource} limit"
             yield warning(
-                workload.obj, problem, "it can fill a GPU node and gets no GPU", "add the limit, or drop the toleration"
+                workload.obj, problem, "its pods can fill a GPU node", "add the limit, or drop the toleration"
             )
             continue
         taint = {"key": NVIDIA.resource, "effect": "NoSchedule"}
         if not tolerates_by_name(workload) and untolerated([taint], workload.tolerations):
-            consequence = "it reaches tainted GPU nodes only where admission adds the toleration, as on EKS"
-            problem = f"it asks for a GPU but does not tolerate {format_taint(taint)}"
+            consequence = "its pods reach tainted GPU nodes only where admission adds the toleration, as on EKS"
+            problem = f"the workload asks for a GPU but does not tolerate {format_taint(taint)}"
             yield warning(workload.obj, problem, consequence, workload.patch_to_tolerate([taint]))
         if not workload.hard_requirements:
-            problem = "it asks for a GPU with no nodeSelector or required node affinity"
+            problem = "the workload asks for a GPU with no nodeSelector or required node affinity"
             yield warning(
-                workload.obj, problem, "it takes any model of GPU", "select the model or the pool's capability label"
+                workload.obj, problem, "its pods take any model of GPU", "add a nodeSelector for the GPU model"
             )

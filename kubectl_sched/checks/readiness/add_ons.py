@@ -13,6 +13,7 @@ from kubectl_sched.checks.registry import reads
 from kubectl_sched.checks.workloads import Workload
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, annotations_of, dig, entries, labels_of, mapping, name_of, namespace_of
+from kubectl_sched.rules.owners import key_of
 from kubectl_sched.rules.pods import amounts
 from kubectl_sched.state import shapes
 from kubectl_sched.state.redaction import SETTING
@@ -39,36 +40,24 @@ def descheduler_is_configured_and_paced(cluster: Cluster) -> Iterator[Finding]:
     for descheduler in at_least_one(cluster.installed("descheduler"), "descheduler"):
         obj, image = descheduler.obj, _image_of(descheduler, "descheduler")
         if not re.search(r"@sha256:|:v?\d[^/]*$", image):
-            yield warning(
-                obj, f"its image {image} is not pinned", "its behaviour can change at any restart", "name a version"
-            )
+            problem = f"the descheduler's image {image} is not pinned"
+            yield warning(obj, problem, "any restart can change what it evicts", "give the image a version tag")
         yield from _of_pace(descheduler, cluster.if_dumped(shapes.NODE_POOL))
         mounted = [
             dig(volume, "configMap", "name") for volume in entries(descheduler.spec, "volumes") if "configMap" in volume
         ]
         if not mounted:
-            yield warning(
-                obj,
-                "it mounts no ConfigMap",
-                "it may have no policy to act on",
-                "mount a policy for --policy-config-file",
-            )
+            fix = "mount a policy for --policy-config-file"
+            yield warning(obj, "the descheduler mounts no ConfigMap", "there may be no policy to act on", fix)
         for name in mounted:
-            if (namespace_of(obj), name) not in [
-                (namespace_of(each), name_of(each)) for each in cluster.objects(shapes.CONFIG_MAP)
-            ]:
-                yield failure(
-                    obj,
-                    f"it mounts the ConfigMap {name}, which does not exist",
-                    "its pod cannot start",
-                    "create the policy",
-                )
+            if (namespace_of(obj), "ConfigMap", name) not in map(key_of, cluster.objects(shapes.CONFIG_MAP)):
+                problem = f"the descheduler mounts the ConfigMap {name}, which does not exist"
+                yield failure(obj, problem, "its pod cannot start", "create that ConfigMap with the policy in it")
         account = descheduler.spec.get("serviceAccountName", "default")
         if not _may_evict(cluster, namespace_of(obj), account):
-            problem = f"no ClusterRoleBinding lets its ServiceAccount {account} create pods/eviction"
-            yield warning(
-                obj, problem, "it cannot evict across the cluster", "bind the descheduler's ClusterRole to it"
-            )
+            problem = f"no ClusterRoleBinding lets the ServiceAccount {account} create pods/eviction"
+            fix = "bind the descheduler's ClusterRole to that ServiceAccount"
+            yield warning(obj, problem, "the descheduler cannot evict across the cluster", fix)
 
 
 def _of_pace(descheduler: Workload, pools: list[Json]) -> Iterator[Finding]:
@@ -80,8 +69,10 @@ def _of_pace(descheduler: Workload, pools: list[Json]) -> Iterator[Finding]:
         # 'Never', and a schedule with no plain period, leave nothing to compare.
         with contextlib.suppress(ValueError):
             if parse_duration(period) < max(_PACE * parse_duration(after), 15 * 60):
-                problem = f"it runs every {period}, and the NodePool {name_of(pool)} consolidates after {after}"
-                fix = f"run it at most every 15m, and {_PACE} times as seldom as consolidateAfter"
+                problem = (
+                    f"the descheduler runs every {period}, and NodePool {name_of(pool)} consolidates after {after}"
+                )
+                fix = f"make the descheduler's interval at least 15m, and at least {_PACE} times consolidateAfter"
                 yield warning(descheduler.obj, problem, "each can undo the other's moves without end", fix)
 
 
@@ -111,7 +102,7 @@ def nodepools_have_budgets_and_right_class(cluster: Cluster) -> Iterator[Finding
     for pool in pools:
         if not dig(pool, "spec", "disruption", "budgets"):
             fix = "set spec.disruption.budgets"
-            yield warning(pool, "it sets no disruption budget", "a tenth of its nodes may be replaced at once", fix)
+            yield warning(pool, "the NodePool has no disruption budget", "10% of its nodes may go at once", fix)
     for pool in pools:
         reference = node_class_of(pool)
         name, group = (
@@ -122,14 +113,14 @@ def nodepools_have_budgets_and_right_class(cluster: Cluster) -> Iterator[Finding
             continue  # Another provider's class is not known here.
         names = list(map(name_of, cluster.objects(kind)))
         if group != kind.group:
-            problem = f"it names a {kind.name} in the group '{group}', which is of {kind.group}"
+            problem = f"the nodeClassRef has the group '{group}', but the kind {kind.name} is in {kind.group}"
         elif name not in names:
             others = [each for each in kinds_by_name.values() if name in map(name_of, cluster.if_readable(each))]
             hint = f"; there is a {others[0].name} of that name" if others else suggest(name, names)
-            problem = f"it names the {kind.name} {name}, which does not exist{hint}"
+            problem = f"the nodeClassRef names the {kind.name} {name}, which does not exist{hint}"
         else:
             continue
-        yield failure(pool, problem, "it cannot launch a node", "correct spec.template.spec.nodeClassRef")
+        yield failure(pool, problem, "the NodePool cannot launch a node", "correct spec.template.spec.nodeClassRef")
 
 
 @reads(kinds.DEPLOYMENT, shapes.CRON_JOB, kinds.NODE)
@@ -141,9 +132,9 @@ def autoscaler_matches_cluster_version(cluster: Cluster) -> Iterator[Finding]:
         own = re.search(r":v?(1\.\d+)", _image_of(autoscaler, "cluster-autoscaler"))
         if cluster_minor and (not own or own[1] != cluster_minor[0]):
             problem = (
-                f"its version is {own[1] if own else 'not in its image tag'}, and the cluster's is {cluster_minor[0]}"
+                f"the autoscaler's version is {own[1] if own else 'unknown'}, and the cluster's is {cluster_minor[0]}"
             )
-            consequence = "it may simulate scheduling by other rules than the scheduler's"
+            consequence = "the autoscaler may simulate scheduling by other rules than the scheduler's"
             yield warning(autoscaler.obj, problem, consequence, f"use a {cluster_minor[0]} release")
     groups = defaultdict(list)
     for node in cluster.nodes:
@@ -155,6 +146,6 @@ def autoscaler_matches_cluster_version(cluster: Cluster) -> Iterator[Finding]:
         counts = {(size.get("cpu"), size.get(hardware.NVIDIA.resource, 0)) for size in sizes}
         types = sorted({labels_of(node).get(hardware.INSTANCE_TYPE, "unlabelled") for node in nodes})
         if len(types) > 1 and (len(counts) > 1 or max(memory) > min(memory) * _MEMORY_TOLERANCE):
-            consequence = "the autoscaler plans with one shape and may get another"
-            problem = f"its types {some(types)} differ in CPU, memory or GPUs"
-            yield warning(f"nodegroup/{group}", problem, consequence, "give each shape a group of its own")
+            consequence = "the autoscaler plans with one node size and may get another"
+            problem = f"the group's instance types {some(types)} differ in CPU, memory or GPUs"
+            yield warning(f"nodegroup/{group}", problem, consequence, "give each size a node group of its own")

@@ -28,8 +28,8 @@ def critical_workloads_have_three_replicas(cluster: Cluster) -> Iterator[Finding
         if workload.replicas < _ENOUGH_REPLICAS:
             target = f"{workload.kind.lower()}/{name_of(workload.obj)}"
             fix = kubectl("-n", workload.namespace, "scale", target, f"--replicas={_ENOUGH_REPLICAS}")
-            problem = f"it has {counted(workload.replicas, 'replica')}"
-            yield warning(workload.obj, problem, "one failure during a drain leaves none", fix)
+            problem = f"the workload has {counted(workload.replicas, 'replica')}"
+            yield warning(workload.obj, problem, "one failure during a drain leaves no replica", fix)
 
 
 @reads(*WORKLOADS, kinds.NODE)
@@ -46,16 +46,13 @@ def critical_workloads_declare_spread(cluster: Cluster) -> Iterator[Finding]:
                 "whenUnsatisfiable": "ScheduleAnyway",
                 "labelSelector": _selector_of(workload),
             }
-            selected = rules and describe_selector(rules[0].get("labelSelector"))
-            problem = (
-                f"its spread selects {selected}, not its own pods" if rules else "it has no topology spread constraint"
-            )
-            yield warning(
-                workload.obj,
-                problem,
-                "its replicas may share one zone",
-                workload.patch({"topologySpreadConstraints": [spread]}),
-            )
+            problem = "the workload has no topology spread constraint"
+            if rules:
+                problem = (
+                    f"the topology spread selects {describe_selector(rules[0].get('labelSelector'))}, not its own pods"
+                )
+            fix = workload.patch({"topologySpreadConstraints": [spread]})
+            yield warning(workload.obj, problem, "its replicas may share one zone", fix)
         for rule in (rule for rule in own if rule.get("minDomains")):
             key, everywhere = rule["topologyKey"], rule.get("nodeAffinityPolicy") == "Ignore"
             asked = json.dumps([key, everywhere, workload.spec.get("nodeSelector"), required_terms(workload.spec)])
@@ -64,9 +61,9 @@ def critical_workloads_declare_spread(cluster: Cluster) -> Iterator[Finding]:
                 domains[asked] = {labels_of(node)[key] for node in eligible if key in labels_of(node)}
             if len(domains[asked]) < rule["minDomains"]:
                 problem = (
-                    f"its minDomains is {rule['minDomains']}, and its nodes have {len(domains[asked])} values of {key}"
+                    f"minDomains is {rule['minDomains']}, but the nodes have {len(domains[asked])} values of {key}"
                 )
-                consequence = f"only {rule['maxSkew']} of its replicas can run in each"
+                consequence = f"only {rule['maxSkew']} of its replicas can run in each domain"
                 yield warning(workload.obj, problem, consequence, "lower minDomains, or add nodes in another domain")
 
 
@@ -87,7 +84,7 @@ def critical_workloads_declare_anti_affinity(cluster: Cluster) -> Iterator[Findi
             }
             fix = workload.patch({"affinity": {"podAntiAffinity": {PREFERRED: [*preferred, term]}}})
             yield warning(
-                workload.obj, f"it has no anti-affinity to itself by {HOSTNAME}", "its replicas may share one node", fix
+                workload.obj, f"the workload has no anti-affinity by {HOSTNAME}", "its replicas may share one node", fix
             )
 
 
@@ -105,21 +102,10 @@ def critical_workloads_have_a_pdb(cluster: Cluster) -> Iterator[Finding]:
     for workload in subjects:
         if workload not in covered:
             selector = ",".join(map("=".join, (_selector_of(workload).get("matchLabels") or workload.labels).items()))
-            fix = kubectl(
-                "-n",
-                workload.namespace,
-                "create",
-                "pdb",
-                name_of(workload.obj),
-                f"--selector={selector}",
-                "--max-unavailable=1",
-            )
-            yield warning(
-                workload.obj,
-                "no PodDisruptionBudget with a limit selects it",
-                "drains can evict all its replicas at once",
-                fix,
-            )
+            options = [f"--selector={selector}", "--max-unavailable=1"]
+            fix = kubectl("-n", workload.namespace, "create", "pdb", name_of(workload.obj), *options)
+            problem = "no PodDisruptionBudget with minAvailable or maxUnavailable selects the workload's pods"
+            yield warning(workload.obj, problem, "drains can evict all its replicas at once", fix)
 
 
 @reads(*WORKLOADS, kinds.NODE)
@@ -133,15 +119,15 @@ def critical_pods_span_zones(cluster: Cluster) -> Iterator[Finding]:
         for node in map(node_of, cluster.pod_index.select(workload.namespace, _selector_of(workload))):
             if zone := zones.get(node):
                 places[zone] += 1
+            elif node:
+                lost["on a node with no zone" if node in zones else "on a missing node"] += 1
             else:
-                lost[
-                    "unscheduled" if not node else "on a node with no zone" if node in zones else "on a missing node"
-                ] += 1
+                lost["unscheduled"] += 1
         if len(places) < 2 or lost:
             seen = [f"{count} in {zone}" for zone, count in sorted(places.items())]
             seen += [f"{count} {why}" for why, count in sorted(lost.items())]
             consequence = (
-                "the loss of one zone may take all of it" if len(places) < 2 else "its spread is less than it seems"
+                "one zone's outage may stop every pod" if len(places) < 2 else "some replicas count in no zone"
             )
-            fix = f"spread it over {ZONE} and restart it" if not lost else "find out why with 'kubectl describe'"
-            yield warning(workload.obj, f"its pods are: {some(seen, 10) or 'none'}", consequence, fix)
+            fix = "run 'kubectl describe' on those pods" if lost else f"spread the pods over {ZONE}, and restart them"
+            yield warning(workload.obj, f"the workload's pods are: {some(seen, 10) or 'none'}", consequence, fix)

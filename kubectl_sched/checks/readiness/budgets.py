@@ -55,7 +55,7 @@ def pdbs_leave_headroom(cluster: Cluster) -> Iterator[Finding]:
     for workload, several in sharing.items():
         evictable = workload.replicas and workload.kind != "DaemonSet"
         if len(several) > 1 and evictable and cluster.in_scope(workload.obj, workload.labels):
-            problem = f"the budgets {' and '.join(sorted(map(name_of, several)))} both select its pods"
+            problem = f"the PodDisruptionBudgets {' and '.join(sorted(map(name_of, several)))} select the same pods"
             yield failure(
                 workload.obj, problem, f"the Eviction API refuses such a pod: {_BLOCKS}", "narrow or delete one of them"
             )
@@ -75,16 +75,16 @@ def _of_budget(budget: Json, workloads: list[Workload]) -> Iterator[Finding]:
         return  # A drain leaves a DaemonSet's pods alone.
     if by_scale and not counted and (unscalable or is_unworkable(budget)):
         assert limit
-        problem = f"{limit[0]} {limit[1]} needs a number of replicas, which {names} cannot give"
+        problem = f"{limit[0]} {limit[1]} needs a replica count, but there is no scale subresource for {names}"
         whole = patch_command(budget, {"spec": {"maxUnavailable": None, "minAvailable": max(0, wanted - 1)}}, "merge")
         yield failure(budget, problem, _BLOCKS, whole)
     elif replicas and must_stay(budget, replicas) >= replicas:
         yield failure(budget, f"for {names}, {arithmetic_of(budget, replicas)} and 0 may be evicted", _BLOCKS, fix)
     elif not workloads and counted == 0 and is_observed(budget):
         problem = (
-            f"its selector, {describe_selector(dig(budget, 'spec', 'selector'))}, matches no workload in its namespace"
+            f"the selector {describe_selector(dig(budget, 'spec', 'selector'))} matches no workload in this namespace"
         )
-        yield warning(budget, problem, "it protects nothing", "correct the selector, or delete the budget")
+        yield warning(budget, problem, "the budget protects no pod", "correct the selector, or delete the budget")
 
 
 def _has_no_scale(workload: Workload) -> bool:

@@ -30,8 +30,8 @@ def containers_declare_requests(cluster: Cluster) -> Iterator[Finding]:
                 if not pods.container_requests(container).get(each) and each not in shared
             ]:
                 problem = f"the container {container['name']} requests no {' or '.join(missing)}"
-                consequence = "the scheduler reserves nothing for it, and it is evicted early under pressure"
-                yield warning(workload.obj, problem, consequence, "set resources.requests from its measured use")
+                consequence = "the scheduler reserves none, and the pod is among the first evicted under node pressure"
+                yield warning(workload.obj, problem, consequence, "set resources.requests from measured use")
 
 
 @reads(*WORKLOADS, kinds.PRIORITY_CLASS)
@@ -40,13 +40,13 @@ def workloads_name_a_priority_class(cluster: Cluster) -> Iterator[Finding]:
     subjects = [each for each in cluster.own_workloads() if each.kind != "Pod"]
     for workload in subjects:
         if not workload.spec.get("priorityClassName"):
-            consequence = "nothing says whether it should preempt others or give way"
-            yield warning(workload.obj, "its template names no PriorityClass", consequence, "set priorityClassName")
+            consequence = "nothing says whether its pods should preempt others or give way"
+            yield warning(workload.obj, "the pod template names no PriorityClass", consequence, "set priorityClassName")
     named = [each for each in subjects if each.spec.get("priorityClassName", "") not in ("", *_SYSTEM_CLASSES)]
     existing = set(map(name_of, cluster.objects(kinds.PRIORITY_CLASS))) if named else set()
     for workload in named:
         if (name := workload.spec["priorityClassName"]) not in existing:
-            problem = f"it names the PriorityClass {name}, which does not exist{suggest(name, existing)}"
+            problem = f"the pod template names the PriorityClass {name}, which does not exist{suggest(name, existing)}"
             finding = failure if workload.replicas else warning
             yield finding(workload.obj, problem, "its new pods are refused", "create the class, or correct the name")
 
@@ -58,7 +58,7 @@ def containers_have_probes(cluster: Cluster) -> Iterator[Finding]:
         for container in workload.containers:
             if missing := [probe for probe in ("livenessProbe", "readinessProbe") if probe not in container]:
                 problem = f"the container {container['name']} has no {' or '.join(missing)}"
-                consequence = "rollouts and budgets count it as healthy whatever its state"
+                consequence = "rollouts and budgets count the pod as healthy whatever its state"
                 yield warning(workload.obj, problem, consequence, "add a probe of what the program serves")
 
 
@@ -69,7 +69,7 @@ def workloads_shut_down_gracefully(cluster: Cluster) -> Iterator[Finding]:
         consequence = "an eviction cuts off requests that are under way"
         if workload.spec.get("terminationGracePeriodSeconds") == 0:
             fix = workload.patch({"terminationGracePeriodSeconds": 30})
-            yield warning(workload.obj, "its terminationGracePeriodSeconds is 0", consequence, fix)
+            yield warning(workload.obj, "terminationGracePeriodSeconds is 0", consequence, fix)
         elif workload.containers and all(dig(each, "lifecycle", "preStop") is None for each in workload.containers):
             hook = {"name": workload.containers[0]["name"], "lifecycle": {"preStop": {"sleep": {"seconds": 1}}}}
             yield warning(
@@ -86,7 +86,7 @@ def pull_policy_is_not_never(cluster: Cluster) -> Iterator[Finding]:
                 if container.get("imagePullPolicy") == "Never":
                     fix = workload.patch({field: [{"name": container["name"], "imagePullPolicy": "IfNotPresent"}]})
                     problem = f"the container {container['name']} has imagePullPolicy Never"
-                    yield warning(workload.obj, problem, "it cannot start on a new node", fix)
+                    yield warning(workload.obj, problem, "the pod cannot start on a node that lacks the image", fix)
 
 
 @reads(*WORKLOADS, kinds.STORAGE_CLASS)
@@ -101,20 +101,18 @@ def statefulsets_use_late_binding_storage(cluster: Cluster) -> Iterator[Finding]
     default = next((name for name, each in classes.items() if annotations_of(each).get(_DEFAULT_CLASS) == "true"), None)
     for workload, template in ((owner, each) for owner in subjects for each in templates(owner)):
         name = mapping(template, "spec").get("storageClassName", default)
-        about, fix = (
-            f"its volume template {name_of(template)}",
-            "use a class with volumeBindingMode: WaitForFirstConsumer",
-        )
-        if name is None or (name and name not in classes):
-            lack = (
-                f"the StorageClass {name}, which does not exist" if name else "no StorageClass, and there is no default"
-            )
-            yield warning(workload.obj, f"{about} names {lack}", "a new replica's claim gets no volume", fix)
+        about = f"the volumeClaimTemplate {name_of(template)}"
+        consequence = "a new replica's PersistentVolumeClaim gets no volume"
+        if name is None:
+            problem = f"{about} names no StorageClass, and there is no default"
+        elif name and name not in classes:
+            problem = f"{about} names the StorageClass {name}, which does not exist"
         elif name and classes[name].get("volumeBindingMode") != "WaitForFirstConsumer":
+            problem = f"{about} uses the StorageClass {name}, whose volumeBindingMode is Immediate"
             consequence = "the volume's zone is chosen before the pod's, and may be one that the pod cannot use"
-            yield warning(
-                workload.obj, f"{about} uses the StorageClass {name}, which binds Immediately", consequence, fix
-            )
+        else:
+            continue
+        yield warning(workload.obj, problem, consequence, "use a class with volumeBindingMode: WaitForFirstConsumer")
 
 
 @reads(*WORKLOADS, kinds.PRIORITY_CLASS)
@@ -129,14 +127,9 @@ def batch_jobs_are_low_and_non_preempting(cluster: Cluster) -> Iterator[Finding]
     for workload in subjects:
         name = workload.spec.get("priorityClassName") or default
         if classes.get(name, {}).get("preemptionPolicy") != "Never":
-            problem = (
-                f"its PriorityClass {name} does not have preemptionPolicy Never" if name else "it has no PriorityClass"
-            )
-            fix = (
-                workload.patch({"priorityClassName": non_preempting[0][1]})
-                if non_preempting
-                else "create a low class with that policy"
-            )
-            yield warning(
-                workload.obj, problem, "it can preempt pods of lower priority, and does not give way to its equals", fix
-            )
+            problem = f"the PriorityClass {name} allows preemption" if name else "the Job has no PriorityClass"
+            fix = "create a low PriorityClass with preemptionPolicy: Never, and name it in the Job"
+            if non_preempting:
+                fix = workload.patch({"priorityClassName": non_preempting[0][1]})
+            consequence = "the Job can preempt pods of lower priority, and does not give way to its equals"
+            yield warning(workload.obj, problem, consequence, fix)

@@ -16,6 +16,8 @@ from kubectl_sched.rules.taints import format_taint
 from kubectl_sched.state import shapes
 from kubectl_sched.text import some
 
+_RETIRE = "drain the node, and terminate its instance"
+
 
 def _replaces(pool: Json, group: Group) -> bool:
     own = {key: value for key, value in group.labels.items() if "eksctl.io/" not in key}
@@ -31,11 +33,13 @@ def _of_pool(pool: Json, groups: list[Group]) -> Iterator[Finding]:
         if _replaces(pool, group)
     }
     # Of several groups with the same labels, the pool need stand for only one.
-    for name, missing in lacking.items() if all(lacking.values()) else ():
+    if not all(lacking.values()):
+        return
+    for name, missing in lacking.items():
         slots = {(each["key"], each["effect"]): each for each in taints + missing}
         yield warning(
             pool,
-            f"it has the name or labels of the node group {name}, but not its {some(map(format_taint, missing))}",
+            f"the NodePool is named or labelled like node group {name}, but lacks {some(map(format_taint, missing))}",
             "pods that were kept off that group can land on its replacements",
             patch_command(pool, {"spec": {"template": {"spec": {"taints": list(slots.values())}}}}, "merge"),
         )
@@ -49,8 +53,8 @@ def _of_owners(cluster: Cluster, groups: list[Group]) -> Iterator[Finding]:
     nodes = [(node, instance(dig(node, "spec", "providerID"))) for node in settled_nodes(cluster)]
     nodes = [(node, key) for node, key in nodes if key and hardware.is_ec2(node)]
     owners = defaultdict(list)
-    for claim in cluster.objects(shapes.NODE_CLAIM):
-        owners[instance(dig(claim, "status", "providerID"))].append(f"the NodeClaim {name_of(claim)}")
+    for node_claim in cluster.objects(shapes.NODE_CLAIM):
+        owners[instance(dig(node_claim, "status", "providerID"))].append(f"the NodeClaim {name_of(node_claim)}")
     managed = {
         each.get("name"): f"the node group {group.name}"
         for group in groups
@@ -60,11 +64,11 @@ def _of_owners(cluster: Cluster, groups: list[Group]) -> Iterator[Finding]:
         owners[key].append(managed.get(name, f"the Auto Scaling group {name}"))
     for node, key in nodes:
         if len(owners[key]) > 1:
-            problem = f"its instance {key} belongs to {' and '.join(owners[key])}"
-            yield failure(node, problem, "either can end it under the other", "drain it, and end the instance")
+            problem = f"the instance {key} belongs to {' and '.join(owners[key])}"
+            yield failure(node, problem, "either owner can terminate the instance", _RETIRE)
         elif not owners[key]:
-            problem = f"its instance {key} belongs to no NodeClaim, node group or Auto Scaling group"
-            yield warning(node, problem, "nothing replaces or upgrades it", "drain it, and end the instance")
+            problem = f"the instance {key} belongs to no NodeClaim, node group or Auto Scaling group"
+            yield warning(node, problem, "nothing replaces or upgrades the node", _RETIRE)
 
 
 @reads(kinds.NODE, shapes.NODE_POOL, shapes.NODE_CLAIM)

@@ -48,7 +48,7 @@ _SET_BY_AWS = re.compile(
     r"|karpenter\.sh/(nodepool|capacity-type|initialized|registered|do-not-sync-taints|controller|provisioner-name)"
     r"|topology\.k8s\.aws/(zone-id|network-node-layer-\d+|ultraserver-id)"
 )
-_UNSELECTED = "pods that select by it cannot use the node"
+_UNSELECTED = "pods that select by that label cannot use the node"
 
 
 def _ec2_nodes(cluster: Cluster) -> list[Json]:
@@ -63,17 +63,17 @@ def nodes_carry_baseline_labels(cluster: Cluster) -> Iterator[Finding]:
         labels = labels_of(node)
         if missing := [key for key in _BASELINE if key not in labels]:
             yield warning(
-                node, f"it lacks {', '.join(missing)}", _UNSELECTED, "check its kubelet and the cloud controller"
+                node, f"the node lacks {', '.join(missing)}", _UNSELECTED, "check the kubelet and cloud controller"
             )
         for alias, key in STABLE_KEYS.items():
             if alias in labels and key in labels and labels[alias] != labels[key]:
-                problem = f"it has {alias}={labels[alias]} but {key}={labels[key]}"
-                yield warning(node, problem, "old and new selectors disagree about it", "remove the hand-made label")
+                problem = f"the node has {alias}={labels[alias]} but {key}={labels[key]}"
+                yield warning(
+                    node, problem, "old and new selectors treat the node differently", "remove the hand-made label"
+                )
         if labels.get(HOSTNAME, name_of(node)) != name_of(node):
-            problem = f"its label {HOSTNAME}={labels[HOSTNAME]} is not its name"
-            yield warning(
-                node, problem, "a hostname selector made from its name misses it", "select by the label's value"
-            )
+            problem = f"the label {HOSTNAME}={labels[HOSTNAME]} is not the node's name"
+            yield warning(node, problem, "a selector on the node's name misses it", "select by the label's value")
 
 
 @reads(kinds.NODE)
@@ -88,10 +88,12 @@ def node_labels_match_provisioner(cluster: Cluster) -> Iterator[Finding]:
         for key, values in own.items():
             if not re.fullmatch(values, labels.get(key, "")):
                 has = f"has {key}={labels[key]}, not one of {values}" if key in labels else f"lacks {key}"
-                yield warning(node, f"it belongs to {who} but {has}", _UNSELECTED, "undo the edit, or replace the node")
+                yield warning(
+                    node, f"the node belongs to {who} but {has}", _UNSELECTED, "undo the edit, or replace the node"
+                )
         if strays := [key for key in sorted(labels) if key.startswith(foreign)]:
             consequence = "selectors meant for another provisioner's nodes match it"
-            yield warning(node, f"it belongs to {who} but has {some(strays)}", consequence, "remove those labels")
+            yield warning(node, f"the node belongs to {who} but has {some(strays)}", consequence, "remove those labels")
 
 
 @reads(kinds.NODE)
@@ -102,22 +104,20 @@ def accelerated_nodes_carry_device_and_network_labels(cluster: Cluster) -> Itera
         if NVIDIA.evidence_on(node) and not any(
             key.startswith("nvidia.com/") or "/instance-gpu-" in key for key in labels
         ):
-            consequence = "nothing can select it by its GPU, and a device plugin that selects by one misses it"
+            consequence = "no workload or device plugin can select the node by its GPU"
             yield warning(
                 node,
-                "it has a GPU and no nvidia.com/ label",
+                "the node has a GPU and no nvidia.com/ label",
                 consequence,
-                "label its pool, or run GPU feature discovery",
+                "label the node's pool, or run GPU feature discovery",
             )
         auto_neuron = NEURON.evidence_on(node) and hardware.provisioner_of(node) == "auto"
         if auto_neuron and "neuron.amazonaws.com/present" not in labels:
-            yield warning(
-                node, "it has a Neuron device and lacks neuron.amazonaws.com/present", _UNSELECTED, "replace the node"
-            )
+            yield warning(node, "the Neuron node lacks neuron.amazonaws.com/present", _UNSELECTED, "replace the node")
         layers = [key for key in sorted(labels) if key.startswith("topology.k8s.aws/network-node-layer-")]
         if layers and not re.match(r"(p|g|trn|inf|hpc|dl|f)r?\d", labels.get(INSTANCE_TYPE, "p0")):
-            problem = f"it is an {labels[INSTANCE_TYPE]}, for which EC2 reports no topology, yet has {layers[0]}"
-            yield warning(node, problem, "jobs that need a shared network layer may land on it", "remove the label")
+            problem = f"the node has {layers[0]}, but EC2 reports no topology for {labels[INSTANCE_TYPE]}"
+            yield warning(node, problem, "jobs that need a shared network layer may land there", "remove the label")
 
 
 @reads(kinds.NODE, shapes.NODE_POOL)
@@ -127,5 +127,7 @@ def custom_labels_avoid_reserved_prefixes(cluster: Cluster) -> Iterator[Finding]
     labelled += [(pool, pool_labels(pool)) for pool in cluster.if_dumped(shapes.NODE_POOL)]
     for obj, labels in at_least_one(labelled, "node or NodePool"):
         if custom := [key for key in sorted(labels) if _RESERVED.fullmatch(key) and not _SET_BY_AWS.fullmatch(key)]:
-            consequence = "the prefix's owner may refuse, overwrite or remove it"
-            yield warning(obj, f"it has the label {some(custom)}", consequence, "use a prefix under your own domain")
+            consequence = "the prefix's owner may refuse, overwrite or remove the label"
+            yield warning(
+                obj, f"{some(custom)} has a reserved prefix", consequence, "use a prefix under your own domain"
+            )

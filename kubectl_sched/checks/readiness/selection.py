@@ -110,9 +110,9 @@ def _doubt(cluster: Cluster, workload: Workload) -> str:
         return "Cluster Autoscaler has a matching group that is scaled to zero"
     providers = set(map(hardware.provisioner_of, cluster.nodes))
     if providers & {"karpenter", "auto"} and cluster.lacks(shapes.NODE_POOL):
-        return "a NodePool can meet it; the dump lacks nodepools.karpenter.sh"
+        return "a NodePool meets the constraint; the dump lacks nodepools.karpenter.sh"
     if "fargate" in providers and not workload.hard_requirements:
-        return "a Fargate profile selects it"
+        return "a Fargate profile selects them"
     if workload.spec.get("schedulerName", "default-scheduler") != "default-scheduler":
         return "the scheduler that they name places them"
     return ""
@@ -123,7 +123,7 @@ def workloads_avoid_name_and_beta_labels(cluster: Cluster) -> Iterator[Finding]:
     """No long-lived workload selects a node's name, a pool's name or a deprecated beta label."""
     for workload in cluster.own_workloads("long-lived workload", lambda each: each.is_long_running):
         for rule in workload.hard_requirements:
-            problem = f"it selects {selectors.describe(rule)}"
+            problem = f"the workload selects {selectors.describe(rule)}"
             if stable := STABLE_KEYS.get(rule["key"]):
                 yield warning(workload.obj, problem, "the key is deprecated, and nodes may lose it", f"use {stable}")
             elif rule["key"] in _NAMING_KEYS and rule["operator"] == "In":
@@ -153,12 +153,10 @@ def restartable_workloads_allow_spot(cluster: Cluster) -> Iterator[Finding]:
         ]
         if not offers:
             problem = f"no spot node or pool has {some(map(selectors.describe, workload.hard_requirements))}"
-            yield warning(
-                workload.obj, problem, "it pays the on-demand price", "allow spot in its selector or affinity"
-            )
+            yield warning(workload.obj, problem, "the Job pays on-demand prices", "allow spot in its node constraints")
         elif blocking := min(map(node_filter.untolerated, offers), key=len):
-            problem = f"it does not tolerate the spot nodes' {', '.join(map(format_taint, blocking))}"
-            yield warning(workload.obj, problem, "it pays the on-demand price", workload.patch_to_tolerate(blocking))
+            problem = f"the Job does not tolerate the spot nodes' taint {', '.join(map(format_taint, blocking))}"
+            yield warning(workload.obj, problem, "the Job pays on-demand prices", workload.patch_to_tolerate(blocking))
 
 
 @reads(*WORKLOADS, kinds.NODE, shapes.NODE_POOL)
@@ -181,13 +179,13 @@ def workloads_select_suitable_nodes(cluster: Cluster) -> Iterator[Finding]:
             plausible = re.fullmatch(r"[a-z][a-z0-9-]*\.(nano|micro|small|medium|\d*x?large|metal.*)", name)
             if not plausible or not fleet.pools_for({"nodeSelector": {INSTANCE_TYPE: name}}):
                 near = near_label({"key": INSTANCE_TYPE, "values": [name]}, fleet.values)
-                problem = f"it names the instance type {name}, which no node has and no NodePool offers{near}"
-                yield warning(workload.obj, problem, "that choice can never be used", "correct or remove it")
+                problem = f"no node or NodePool offers the instance type {name}, which the workload names{near}"
+                yield warning(workload.obj, problem, "no pod can get that instance type", "correct or remove the name")
         in_group = (
             hardware.provisioner_of(node) not in ("karpenter", "auto") for node in fleet.selected_by(workload.spec)
         )
         if two_autoscalers and fleet.pools_for(workload.spec) and any(in_group):
-            problem = "both Karpenter's pools and Cluster Autoscaler's groups meet its constraints"
+            problem = "both a Karpenter NodePool and a Cluster Autoscaler group meet the workload's constraints"
             fix = f"require {NODE_POOL} Exists, or DoesNotExist"
             yield warning(workload.obj, problem, "both may buy a node for the same pod", fix)
 
@@ -199,8 +197,8 @@ def tolerations_stay_narrow(cluster: Cluster) -> Iterator[Finding]:
         for each in workload.tolerations:
             narrowed = workload.patch({"tolerations": [other for other in workload.tolerations if other != each]})
             if each.get("operator") == "Exists" and not each.get("key"):
-                problem = f"it tolerates every {each.get('effect') or ''} taint".replace("  ", " ")
-                yield warning(workload.obj, problem, "it lands on nodes that are reserved or not yet fit", narrowed)
+                problem = f"the workload tolerates every {each.get('effect') or ''} taint".replace("  ", " ")
+                yield warning(workload.obj, problem, "its pods can land on reserved or unready nodes", narrowed)
             elif each.get("key", "").startswith("readiness.k8s.io/") and workload.kind != "DaemonSet":
-                problem = f"it tolerates the readiness guard {each['key']} and is no node agent"
-                yield warning(workload.obj, problem, "it can start before the node is fit for it", narrowed)
+                problem = f"the workload tolerates the node readiness taint {each['key']}, and is not a DaemonSet"
+                yield warning(workload.obj, problem, "its pods can start before their node is ready", narrowed)

@@ -1,4 +1,4 @@
-"""Device claims. Selectors are not evaluated, so an obstacle is told only where none could help."""
+"""ResourceClaims. Selectors are not evaluated, so an obstacle is told only where none could help."""
 
 import re
 from collections.abc import Iterator
@@ -19,17 +19,21 @@ class Devices:
     def __init__(self, pod: Json, view: ClusterView) -> None:
         self._pod, self._view = pod, view
         self._everywhere: list[Obstacle] = []
-        self._claims = [claim for use in entries(pod, "spec", "resourceClaims") for claim in self._claim_for(use)]
+        self._resource_claims = [
+            resource_claim
+            for use in entries(pod, "spec", "resourceClaims")
+            for resource_claim in self._resource_claim_for(use)
+        ]
 
     @cached_property
     def _taken(self) -> dict[Device, Json]:
         return {
-            (each.get("driver", ""), each.get("pool", ""), each.get("device", "")): claim
-            for claim in self._view.if_readable(shapes.RESOURCE_CLAIM)
-            for each in entries(claim, "status", "allocation", "devices", "results")
+            (each.get("driver", ""), each.get("pool", ""), each.get("device", "")): resource_claim
+            for resource_claim in self._view.if_readable(shapes.RESOURCE_CLAIM)
+            for each in entries(resource_claim, "status", "allocation", "devices", "results")
         }
 
-    def _claim_for(self, use: Json) -> Iterator[Json]:
+    def _resource_claim_for(self, use: Json) -> Iterator[Json]:
         """A template stands for the ResourceClaim that is made from it."""
         kind = shapes.RESOURCE_CLAIM if use.get("resourceClaimName") else shapes.RESOURCE_CLAIM_TEMPLATE
         name = str(use.get("resourceClaimName") or use.get("resourceClaimTemplateName"))
@@ -42,23 +46,26 @@ class Devices:
 
     def obstacles(self, node: Json) -> Iterator[Obstacle]:
         yield from self._everywhere
-        for claim in self._claims:
-            if allocation := mapping(claim, "status", "allocation"):
+        for resource_claim in self._resource_claims:
+            if allocation := mapping(resource_claim, "status", "allocation"):
                 terms = entries(allocation, "nodeSelector", "nodeSelectorTerms")
                 if terms and not any_term_matches(terms, node):
-                    yield Obstacle("claim", f"the claim {name_of(claim)} already holds devices of another node")
+                    yield Obstacle(
+                        "claim", f"the ResourceClaim {name_of(resource_claim)} already holds devices of another node"
+                    )
                 continue
-            for request in entries(claim, "spec", "devices", "requests"):
-                found = [self._unmet(claim, each, node) for each in _alternatives(request)]
-                yield from filter(None, found) if all(found) else []
+            for request in entries(resource_claim, "spec", "devices", "requests"):
+                found = [self._unmet(resource_claim, each, node) for each in _alternatives(request)]
+                if all(found):
+                    yield from filter(None, found)
 
-    def _unmet(self, claim: Json, request: Json, node: Json) -> Obstacle | None:
+    def _unmet(self, resource_claim: Json, request: Json, node: Json) -> Obstacle | None:
         wanted, name = request.get("count") or 1, str(request.get("deviceClassName"))
         if not self._view.knows(kinds.DEVICE_CLASS):
             return None
         classes = self._view.named(kinds.DEVICE_CLASS)
         if name not in classes:
-            text = f"the claim {name_of(claim)} names the DeviceClass {name}, which does not exist"
+            text = f"the ResourceClaim {name_of(resource_claim)} names the DeviceClass {name}, which does not exist"
             return Obstacle("claim", text + suggest(name, classes), "install its driver, or correct the class")
         if not self._view.knows(kinds.RESOURCE_SLICE) or not isinstance(wanted, int):
             return None
@@ -67,8 +74,12 @@ class Devices:
         if (free := len(offered) - len(holders)) >= wanted:
             return None
         has = f"{free} of {len(offered)} are free" if offered else "no ResourceSlice offers one here"
-        has += f", and the claim {some(dict.fromkeys(map(name_of, holders)), 3)} holds the rest" if holders else ""
-        text = f"the claim {name_of(claim)} wants {counted(wanted, 'device')} of the class {name}; {has}"
+        has += (
+            f", and the ResourceClaim {some(dict.fromkeys(map(name_of, holders)), 3)} holds the rest" if holders else ""
+        )
+        text = (
+            f"the ResourceClaim {name_of(resource_claim)} wants {counted(wanted, 'device')} of the class {name}; {has}"
+        )
         return Obstacle("claim", text, f"add or free devices of the class {name}")
 
     def _offered(self, node: Json, driver: str) -> list[Device]:
@@ -82,9 +93,10 @@ class Devices:
 
     def selectors(self) -> list[str]:
         return [
-            f"the claim {name_of(claim)} selects devices by {one_line(cel, 1000)}, which only the scheduler evaluates"
-            for claim in self._claims
-            for request in entries(claim, "spec", "devices", "requests")
+            f"the ResourceClaim {name_of(resource_claim)} selects devices by {one_line(cel, 1000)}, "
+            "which only the scheduler evaluates"
+            for resource_claim in self._resource_claims
+            for request in entries(resource_claim, "spec", "devices", "requests")
             for each in _alternatives(request)
             for cel in _expressions(each)
         ]

@@ -63,7 +63,7 @@ def toleration_gap(taint: Json, tolerations: list[Json]) -> str:
     for toleration in tolerations:
         if toleration.get("key") == taint["key"]:
             if toleration.get("effect") not in (None, "", taint["effect"]):
-                return f"its toleration has the effect {toleration['effect']}, not {taint['effect']}"
-            return f"its toleration has the value '{toleration.get('value') or ''}', not '{taint.get('value') or ''}'"
+                return f"the toleration has the effect {toleration['effect']}, not {taint['effect']}"
+            return f"the toleration has the value '{toleration.get('value') or ''}', not '{taint.get('value') or ''}'"
     near = near_key(taint["key"], (each["key"] for each in tolerations if each.get("key")))
-    return f"it tolerates the key {near}" if near else ""
+    return f"the pod tolerates the key {near}" if near else ""

@@ -39,7 +39,7 @@ def unselected(spec: Json, node: Json) -> Iterator[Obstacle]:
             gaps, key=lambda gap: (any(each.get("key") == "metadata.name" for each in gap), len(gap)), default=None
         )
         if closest is None:
-            yield Obstacle("node-affinity", "its required node affinity has only empty terms", "remove them")
+            yield Obstacle("node-affinity", "the required node affinity has only empty terms", "remove those terms")
         unmet += [("node affinity", each) for each in closest or []]
     for source, requirement in unmet:
         by_name = requirement.get("key") == "metadata.name"
@@ -47,7 +47,7 @@ def unselected(spec: Json, node: Json) -> Iterator[Obstacle]:
         rule = selectors.describe(requirement)
         effort = SLIP if is_near_miss(requirement, labels) else DELIBERATE
         fix = f"correct or remove {rule} in the {source}"
-        yield Obstacle("node-affinity", f"its {source} needs {rule}; {gap}", fix, effort)
+        yield Obstacle("node-affinity", f"the pod does not match: its {source} needs {rule}; {gap}", fix, effort)
 
 
 class Fit:

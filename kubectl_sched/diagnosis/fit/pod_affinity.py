@@ -54,13 +54,13 @@ class Neighbours:
         for term, hint in zip(self._wanted, self._hints, strict=True):
             key, whom = term["topologyKey"], describe_selector(term.get("labelSelector"))
             if key not in labels:
-                text = f"its pod affinity needs the label {key}; {label_gap({'key': key}, labels)}"
+                text = f"the pod's podAffinity needs the label {key}; {label_gap({'key': key}, labels)}"
                 yield Obstacle("pod-affinity", text, "correct the topologyKey")
             elif (key, labels[key]) not in self._joinable and not is_first:
-                text = f"its pod affinity needs a pod with {whom} in {key}={labels[key]}{hint}"
+                text = f"the pod's podAffinity needs a pod with {whom} in {key}={labels[key]}{hint}"
                 yield Obstacle("pod-affinity", text, "start that pod, correct the term, or make it preferred")
         for found, wording in (
-            (self._shunned, "its pod anti-affinity to {whom} meets pod {other} in {domain}"),
+            (self._shunned, "the pod's anti-affinity to {whom} meets pod {other} in {domain}"),
             (self._shunning, "pod {other} in {domain} has a pod anti-affinity to {whom}"),
         ):
             for domain in labels.items():

@@ -64,14 +64,14 @@ class Spreads:
         for tally in self._tallies:
             key, limit = tally.rule["topologyKey"], tally.rule["maxSkew"]
             if (domain := labels_of(node).get(key)) is None:
-                text = f"its topology spread needs the label {key}; {label_gap({'key': key}, labels_of(node))}"
+                text = f"the pod's topology spread needs the label {key}; {label_gap({'key': key}, labels_of(node))}"
                 yield Obstacle("topology-spread", text, f"label the node with {key}, or correct the topologyKey")
                 continue
             too_few = len(tally.counts) < (tally.rule.get("minDomains") or 1)
             least = 0 if too_few else min(tally.counts.values())
             if (skew := tally.counts[domain] + tally.counts_itself - least) > limit:
                 why, fix = self._too_few(tally) if too_few else self._emptiest(tally)
-                text = f"its topology spread over {key} would have skew {skew}, above maxSkew {limit}: {why}"
+                text = f"the pod's topology spread over {key} would have skew {skew}, above maxSkew {limit}: {why}"
                 yield Obstacle("topology-spread", text, fix)
 
     def _too_few(self, tally: _Tally) -> tuple[str, str]:

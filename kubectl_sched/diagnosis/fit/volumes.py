@@ -1,4 +1,4 @@
-"""Claims, volumes and storage classes that tie a pod to some nodes."""
+"""PersistentVolumeClaims, volumes and storage classes that tie a pod to some nodes."""
 
 from collections.abc import Iterator
 
@@ -59,14 +59,14 @@ def volume_obstacles(pod: Json, node: Json, view: ClusterView) -> Iterator[Obsta
         return
     near = view.named(kinds.CLAIM, namespace_of(pod))
     for name in pvc_names(pod):
-        claim = near.get(name)
-        if claim is None or is_terminating(claim):
-            state = "is being deleted" if claim else f"does not exist{suggest(name, near)}"
-            yield Obstacle("volume", f"the PersistentVolumeClaim {name} {state}", "create the claim")
-        elif dig(claim, "spec", "volumeName"):
-            yield from _of_bound_claim(pod, claim, node, view)
+        pvc = near.get(name)
+        if pvc is None or is_terminating(pvc):
+            state = "is being deleted" if pvc else f"does not exist{suggest(name, near)}"
+            yield Obstacle("volume", f"the PersistentVolumeClaim {name} {state}", "create the PersistentVolumeClaim")
+        elif dig(pvc, "spec", "volumeName"):
+            yield from _of_bound_pvc(pod, pvc, node, view)
         else:
-            yield from _of_unbound_claim(claim, node, view)
+            yield from _of_unbound_pvc(pvc, node, view)
     yield from _beyond_attach_limits(pod, node, view)
 
 
@@ -85,31 +85,31 @@ def _reach_gap(volume: Json, node: Json) -> str:
     )
 
 
-def _of_bound_claim(pod: Json, claim: Json, node: Json, view: ClusterView) -> Iterator[Obstacle]:
-    name, volume_name = name_of(claim), claim["spec"]["volumeName"]
+def _of_bound_pvc(pod: Json, pvc: Json, node: Json, view: ClusterView) -> Iterator[Obstacle]:
+    name, volume_name = name_of(pvc), pvc["spec"]["volumeName"]
     volume = view.named(kinds.VOLUME).get(volume_name)
     if volume is None and view.knows(kinds.VOLUME):
-        yield Obstacle("volume", f"the claim {name} names the PersistentVolume {volume_name}, which does not exist")
-    elif volume and dig(claim, "status", "phase") in ("Pending", "Lost") and (misfit := _misfit(claim, volume)):
-        yield Obstacle("volume", f"the claim {name} names the PersistentVolume {volume_name}, which {misfit}")
+        yield Obstacle("volume", f"the PVC {name} names the PersistentVolume {volume_name}, which does not exist")
+    elif volume and dig(pvc, "status", "phase") in ("Pending", "Lost") and (misfit := _misfit(pvc, volume)):
+        yield Obstacle("volume", f"the PVC {name} names the PersistentVolume {volume_name}, which {misfit}")
     elif volume and (gap := _reach_gap(volume, node)):
-        text = f"the claim {name} is bound to the PersistentVolume {volume_name}, which needs {gap}"
+        text = f"the PVC {name} is bound to the PersistentVolume {volume_name}, which needs {gap}"
         fix = f"make a node usable where {volume_name} is, or restore its data elsewhere"
         yield Obstacle("volume", text, fix, FAR)
-    if "ReadWriteOncePod" in (dig(claim, "spec", "accessModes") or []):
+    if "ReadWriteOncePod" in (dig(pvc, "spec", "accessModes") or []):
         for other in view.placed:
             if uid_of(other) != uid_of(pod) and namespace_of(other) == namespace_of(pod) and name in pvc_names(other):
-                text = f"the claim {name} is ReadWriteOncePod and pod {name_of(other)} uses it"
+                text = f"the PVC {name} is ReadWriteOncePod and pod {name_of(other)} uses it"
                 yield Obstacle("volume", text, "stop that pod first, as the Recreate strategy does")
 
 
-def _of_unbound_claim(claim: Json, node: Json, view: ClusterView) -> Iterator[Obstacle]:
-    name, class_name = name_of(claim), _class_name(claim)
+def _of_unbound_pvc(pvc: Json, node: Json, view: ClusterView) -> Iterator[Obstacle]:
+    name, class_name = name_of(pvc), _class_name(pvc)
     storage_class = view.named(kinds.STORAGE_CLASS).get(class_name, {})
     provisioner = storage_class.get("provisioner", NO_PROVISIONER)
     waits_for_pod = storage_class.get("volumeBindingMode") == "WaitForFirstConsumer"
     if waits_for_pod and any(
-        not _misfit(claim, each) and not _reach_gap(each, node) for each in view.if_readable(kinds.VOLUME)
+        not _misfit(pvc, each) and not _reach_gap(each, node) for each in view.if_readable(kinds.VOLUME)
     ):
         return
     topologies = [
@@ -118,48 +118,48 @@ def _of_unbound_claim(claim: Json, node: Json, view: ClusterView) -> Iterator[Ob
     ]
     if not storage_class:
         known = "does not exist" if view.knows(kinds.STORAGE_CLASS) else "is not known"
-        lack = f"its StorageClass {class_name} {known}{suggest(class_name, view.named(kinds.STORAGE_CLASS))}"
-        lack = lack if class_name else "it has no StorageClass, and there was no default one"
-        text = f"the claim {name} is unbound: {lack}{_near_volumes(claim, node, view)}"
+        lack = f"the StorageClass {class_name} {known}{suggest(class_name, view.named(kinds.STORAGE_CLASS))}"
+        lack = lack if class_name else "the PVC names no StorageClass, and there was no default"
+        text = f"the PVC {name} is unbound: {lack}{_near_volumes(pvc, node, view)}"
         yield Obstacle("volume", text, "name a StorageClass that exists, or add a PersistentVolume")
     elif provisioner == NO_PROVISIONER:
-        text = f"no free volume of the class {class_name} here suits the claim {name}"
-        yield Obstacle("volume", text + _near_volumes(claim, node, view), "add a PersistentVolume")
+        text = f"no free volume of the class {class_name} here suits the PVC {name}"
+        yield Obstacle("volume", text + _near_volumes(pvc, node, view), "add a PersistentVolume")
     elif is_driver_absent(provisioner, view.if_readable(shapes.CSI_NODE)):
         driver = driver_for(provisioner)
-        text = f"the claim {name}, of the class {class_name}, needs the driver {driver}, which no node runs"
+        text = f"the PVC {name}, of the class {class_name}, needs the driver {driver}, which no node runs"
         yield Obstacle("volume", text, f"install {driver}")
     elif not waits_for_pod:
-        text = f"the claim {name}, of the class {class_name}, waits for {provisioner} to make its volume"
+        text = f"the PVC {name}, of the class {class_name}, waits for {provisioner} to make its volume"
         yield Obstacle("volume", text, f"see why {provisioner} does not answer")
     elif gap := _gap(topologies, node):
-        text = f"the StorageClass {class_name} of the claim {name} allows only {gap}"
-        yield Obstacle("volume", text, "widen its allowedTopologies")
+        text = f"the StorageClass {class_name} of the PVC {name} allows only {gap}"
+        yield Obstacle("volume", text, "widen the StorageClass's allowedTopologies")
 
 
-def _class_name(claim_or_volume: Json) -> str:
-    return str(dig(claim_or_volume, "spec", "storageClassName") or "")
+def _class_name(pvc_or_volume: Json) -> str:
+    return str(dig(pvc_or_volume, "spec", "storageClassName") or "")
 
 
-def _near_volumes(claim: Json, node: Json, view: ClusterView) -> str:
-    """Volumes that are not in use, those of the claim's own class first."""
-    idle = sorted(view.unbound_volumes, key=lambda each: _class_name(each) != _class_name(claim))
-    misses = [(each, _misfit(claim, each), _reach_gap(each, node)) for each in idle[:_MOST_NEAR_MISSES]]
+def _near_volumes(pvc: Json, node: Json, view: ClusterView) -> str:
+    """Volumes that are not in use, those of the pvc's own class first."""
+    idle = sorted(view.unbound_volumes, key=lambda each: _class_name(each) != _class_name(pvc))
+    misses = [(each, _misfit(pvc, each), _reach_gap(each, node)) for each in idle[:_MOST_NEAR_MISSES]]
     return "".join(
         f"; the volume {name_of(each)} {misfit or f'needs {gap}'}" for each, misfit, gap in misses if misfit or gap
     )
 
 
-def _misfit(claim: Json, volume: Json) -> str:
-    """Why a volume cannot be bound to a claim; empty if it can."""
-    wanted, offered = mapping(claim, "spec"), mapping(volume, "spec")
+def _misfit(pvc: Json, volume: Json) -> str:
+    """Why a volume cannot be bound to a pvc; empty if it can."""
+    wanted, offered = mapping(pvc, "spec"), mapping(volume, "spec")
     owner = mapping(offered, "claimRef")
-    is_own = (owner.get("namespace"), owner.get("name")) == (namespace_of(claim), name_of(claim))
-    if owner and not (is_own and owner.get("uid") in (None, uid_of(claim))):
-        state = dig(volume, "status", "phase") or "reserved"
-        return f"is {state}, with a claimRef to {'an earlier ' * is_own}{owner.get('namespace')}/{owner.get('name')}"
-    if _class_name(volume) != _class_name(claim):
-        return f"has the class '{_class_name(volume)}', not '{_class_name(claim)}'"
+    is_own = (owner.get("namespace"), owner.get("name")) == (namespace_of(pvc), name_of(pvc))
+    if owner and not (is_own and owner.get("uid") in (None, uid_of(pvc))):
+        state, earlier = dig(volume, "status", "phase") or "reserved", "an earlier " if is_own else ""
+        return f"is {state}, with a claimRef to {earlier}{owner.get('namespace')}/{owner.get('name')}"
+    if _class_name(volume) != _class_name(pvc):
+        return f"has the class '{_class_name(volume)}', not '{_class_name(pvc)}'"
     size, asked = dig(offered, "capacity", "storage") or 0, dig(wanted, "resources", "requests", "storage") or 0
     if parse_quantity(size) < parse_quantity(asked):
         return f"has {size}, not {asked}"
@@ -174,19 +174,21 @@ def _misfit(claim: Json, volume: Json) -> str:
 
 
 def _beyond_attach_limits(pod: Json, node: Json, view: ClusterView) -> Iterator[Obstacle]:
-    def claims_of(driver: str, pods: list[Json]) -> set[tuple[str, str]]:
+    def pvcs_of(driver: str, pods: list[Json]) -> set[tuple[str, str]]:
         used = {(namespace_of(each), name) for each in pods for name in pvc_names(each)}
         return {key for key in used if _driver_of(view.named(kinds.CLAIM, key[0]).get(key[1], {}), view) == driver}
 
     for driver in entries(view.named(shapes.CSI_NODE).get(name_of(node)), "spec", "drivers"):
         name, limit = driver.get("name", ""), dig(driver, "allocatable", "count")
-        attached = claims_of(name, view.pods_on[name_of(node)])
-        if limit is not None and (new := claims_of(name, [pod]) - attached) and len(attached | new) > limit:
-            text = f"it would exceed the volume limit of {name}: {len(attached)} of {limit} are attached"
-            yield Obstacle("volume", f"{text}, and it needs {len(new)} more", "add a node, or move a pod with volumes")
+        attached = pvcs_of(name, view.pods_on[name_of(node)])
+        if limit is not None and (new := pvcs_of(name, [pod]) - attached) and len(attached | new) > limit:
+            text = f"the pod would exceed the volume limit of {name}: {len(attached)} of {limit} are attached"
+            yield Obstacle(
+                "volume", f"{text}, and the pod needs {len(new)} more", "add a node, or move a pod with volumes"
+            )
 
 
-def _driver_of(claim: Json, view: ClusterView) -> str:
-    if volume := view.named(kinds.VOLUME).get(dig(claim, "spec", "volumeName")):
+def _driver_of(pvc: Json, view: ClusterView) -> str:
+    if volume := view.named(kinds.VOLUME).get(dig(pvc, "spec", "volumeName")):
         return str(dig(volume, "spec", "csi", "driver") or "")
-    return driver_for(view.named(kinds.STORAGE_CLASS).get(_class_name(claim), {}).get("provisioner", ""))
+    return driver_for(view.named(kinds.STORAGE_CLASS).get(_class_name(pvc), {}).get("provisioner", ""))

@@ -107,10 +107,10 @@ autoscaler-minimum:
   passed: [3 of 3 pods placed]
 no-replicas:
   apply: [{deployment: web, replicas: 0}]
-  passed: ["warning: it wants no pods"]
+  passed: ["warning: the workload wants no pods"]
 suspended-job:
   apply: [{job: train, suspend: true}]
-  failed: [it is suspended, spec.suspend]
+  failed: [the Job is suspended, spec.suspend]
 job-of-another-controller:
   apply:
     - kind: Job

@@ -25,7 +25,7 @@ budget-takes-in-a-pending-neighbour:
     - {deployment: web, replicas: 2, labels: {team: shop}}
     - {deployment: worker, labels: {team: shop}, requests: {cpu: 500}}
     - {pdb: shop, maxUnavailable: 1, selector: {matchLabels: {team: shop}}}
-  failed: [blocked, "Deployment/web, Deployment/worker", it wants 500 cpu]
+  failed: [blocked, "Deployment/web, Deployment/worker", the pod requests 500 cpu]
 quota-keeps-the-budget-short:
   cluster:
     - {kind: ResourceQuota, name: one-pod, spec: {hard: {pods: "1"}}}
@@ -45,7 +45,7 @@ replacement-is-refused:
   failed: [1 replacement stranded, hostPID]
 tolerates-the-cordon:
   cluster: [{deployment: operator, tolerations: [{operator: Exists}], nodeSelector: {kubernetes.io/hostname: tolerates-the-cordon-0}}]
-  passed: [comes back to the cordoned, tolerates node.kubernetes.io/unschedulable]
+  passed: [comes back to the cordoned, its pods tolerate node.kubernetes.io/unschedulable]
 pinned-by-name:
   cluster: [{deployment: web, nodeName: pinned-by-name-0}]
   passed: [comes back to the cordoned, nodeName]
@@ -54,7 +54,7 @@ budget-selects-nothing:
   passed: [last Ready replica, "the budget front-end protects no pod, since it selects app=front-end"]
 job-without-retries:
   cluster: [{job: train, backoffLimit: 0, terminationGracePeriodSeconds: 3600}]
-  passed: ["ends its Job: its backoffLimit is 0", terminationGracePeriodSeconds of 3600]
+  passed: ["ends its Job: the backoffLimit is 0", terminationGracePeriodSeconds of 3600]
 readiness-gate-that-works:
   cluster:
     - {deployment: web, replicas: 2, readinessGates: [{conditionType: example.com/registered}]}

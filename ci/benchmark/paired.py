@@ -1,0 +1,39 @@
+"""This tree against another commit, in turn on the same cores."""
+
+import subprocess
+import tempfile
+from collections.abc import Iterator
+from pathlib import Path
+from statistics import median
+
+from ci.benchmark.audit import write_dump
+from ci.benchmark.measure import Figure, Measured, measure
+from ci.support.command import COMMAND
+
+_TREE = Path(__file__).parents[2]
+
+
+def figures(commit: str) -> Iterator[Figure]:
+    with tempfile.TemporaryDirectory() as scratch:
+        other, dump = Path(scratch, "tree"), Path(scratch, "dump.yaml")
+        other.mkdir()
+        archive = subprocess.run(["git", "archive", commit], cwd=_TREE, stdout=subprocess.PIPE, check=True)
+        subprocess.run(["tar", "-x"], cwd=other, input=archive.stdout, check=True)
+        write_dump(dump, 1000)
+        for tree in (_TREE, other):
+            _verify(tree, ["--sandbox", "--suite", "smoke"])  # so that neither is timed while it is compiled
+        for name, arguments, rounds, at_most in (
+            ("smoke", ["--sandbox", "--strict", "--suite", "smoke"], 5, 1.4),
+            ("core", ["--sandbox", "--strict"], 3, 1.15),
+            ("the audit of 30,000 pods as YAML", ["--from", str(dump)], 3, 1.5),
+        ):
+            pairs = [(_verify(_TREE, arguments), _verify(other, arguments)) for _ in range(rounds)]
+            for label, runs in zip(("in this tree", f"at {commit}"), zip(*pairs, strict=True), strict=True):
+                yield Figure(f"{name} {label}, median of {rounds}", median(each.wall for each in runs), "s")
+                yield Figure(f"{name} {label}, the runner's CPU", median(each.runner_cpu for each in runs), "s")
+            ratio = median(ours.wall / theirs.wall for ours, theirs in pairs)
+            yield Figure(f"{name}, this tree over {commit}", ratio, "times", at_most=at_most)
+
+
+def _verify(tree: Path, arguments: list[str]) -> Measured:
+    return measure([*COMMAND, "verify", *arguments], PYTHONPATH=tree)

@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from kubectl_sched.errors import NoVerdictError
-from kubectl_sched.faults import cause_of
+from kubectl_sched.faults import cause_of, machine_fault
 from kubectl_sched.outcomes import Interrupted
 from kubectl_sched.plugin.items import AUDITOR, START_RUN, ResultItem, items_of
 from kubectl_sched.reports.terminal import Terminal
@@ -23,7 +23,7 @@ _UNWANTED_PLUGINS = (
     "python cacheprovider terminal unittest doctest junitxml logging pastebin faulthandler unraisableexception"
     " threadexception tmpdir legacypath"
 )
-_WORKER_ENDED = "a worker process ended unexpectedly; if this machine is short of memory, lower --jobs"
+_WORKER_ENDED = "a worker process ended unexpectedly; if this machine is short of memory or threads, lower --jobs"
 
 
 class Launch:
@@ -98,7 +98,8 @@ class _Controller:
             self._faults.append(str(report.longrepr))
 
     def pytest_internalerror(self, excinfo: pytest.ExceptionInfo[BaseException]) -> bool:
-        is_link_lost = excinfo.errisinstance((EOFError, ConnectionError))
+        # These are execnet's ways to say that the other end has gone.
+        is_link_lost = excinfo.errisinstance((EOFError, OSError)) and not machine_fault(excinfo.value)
         self.crash = self.crash or (_WORKER_ENDED if is_link_lost else cause_of(excinfo.value))
         return True
 

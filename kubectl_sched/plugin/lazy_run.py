@@ -79,8 +79,10 @@ class LazyRun:
         channel.setcallback(answer)
 
     def pytest_sessionstart(self) -> None:
+        pid = os.getpid()  # A process that a test forks inherits the handler, but has no part in the run.
+
         def handle(number: int, frame: object) -> None:
-            if self._folder:
+            if self._folder and os.getpid() == pid:
                 request_stop(self._folder, number)
             else:  # With no run to clean up, the signal does what it would without this plugin.
                 signal.signal(number, earlier[number])

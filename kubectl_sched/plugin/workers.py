@@ -1,5 +1,6 @@
 """pytest-xdist's workers for `verify`: forked with everything loaded, and each given one item at a time."""
 
+import contextlib
 import gc
 import importlib
 import os
@@ -28,8 +29,9 @@ class _Link(Popen2IO):
     def close_write(self) -> None:
         self._end.shutdown(socket.SHUT_WR)
 
-    def wait(self) -> int:
-        return os.waitpid(self._pid, 0)[1]
+    def wait(self) -> None:
+        with contextlib.suppress(ChildProcessError):  # if SIGCHLD is ignored
+            os.waitpid(self._pid, 0)
 
     def kill(self) -> None:
         os.kill(self._pid, signal.SIGKILL)

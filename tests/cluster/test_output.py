@@ -7,6 +7,7 @@ import resource
 import shlex
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import psutil
@@ -132,8 +133,7 @@ def test_a_full_standard_output(cluster, command):
     assert (done.returncode, done.stderr) == (3, "error: standard output cannot be written: No space left on device\n")
 
 
-@pytest.mark.parametrize("is_refused", ["True", "threading.current_thread() is not threading.main_thread()"])
-def test_a_run_that_gets_no_more_threads_has_no_verdict_and_cleans_up(cluster, scenario, is_refused):
+def with_threads_refused(is_refused, cluster, *arguments):
     # Root is exempt from the limit on processes, so the stacks are made too large for the address space.
     script = f"""
 import threading
@@ -145,12 +145,27 @@ def start_within_limit(thread):
 threading.Thread.start = start_within_limit
 cli.main()
 """
-    variables = environment(KUBECONFIG=cluster.kubeconfig)
+    command = [sys.executable, "-c", script, "verify", *arguments]
+    return subprocess.run(command, env=environment(KUBECONFIG=cluster.kubeconfig), capture_output=True)
 
-    done = subprocess.run([sys.executable, "-c", script, "verify", scenario], env=variables, capture_output=True)
 
-    assert (done.returncode, b"Traceback" in done.stdout + done.stderr) == (3, False)
-    assert b"no thread or process can be started" in done.stdout + done.stderr
+def test_a_run_that_gets_no_more_threads_has_no_verdict_and_cleans_up(cluster, scenario):
+    scenario.with_name("second.yaml").write_text(ONE_POD)
+    # The folder's two scenarios run in workers, whose first thread watches the parent.
+    cases = [
+        ("True", scenario, b"no thread or process can be started"),
+        ("threading.active_count() > 1", scenario, b"no thread or process can be started"),
+        ("threading.active_count() > 1", scenario.parent, b"no thread or process can be started"),
+        ("True", scenario.parent, b"short of memory or threads, lower --jobs"),
+    ]
+
+    with ThreadPoolExecutor(len(cases)) as pool:
+        runs = [(pool.submit(with_threads_refused, when, cluster, path), words) for when, path, words in cases]
+
+    for run, words in runs:
+        done = run.result()
+        assert (done.returncode, b"Traceback" in done.stdout + done.stderr) == (3, False), done
+        assert words in done.stdout + done.stderr, done
     assert left_on(cluster) == [[], []]
 
 

@@ -5,6 +5,7 @@ import re
 import shutil
 import subprocess
 import sys
+from concurrent.futures import ThreadPoolExecutor
 
 import psutil
 import pytest
@@ -31,11 +32,15 @@ def test_run(pytestconfig, number):
     pathlib.Path(f"seen-by-{os.getpid()}").write_text(f"{run.id} {run.settings.timeout:g}")
 """
 WAITS_FOR_A_SIGNAL = """
-import pathlib, time
+import multiprocessing, pathlib, signal, time
 from kubectl_sched.plugin.items import run_of
 
 def test_waits(pytestconfig):
     run = run_of(pytestconfig)
+    child = multiprocessing.get_context("fork").Process(target=signal.raise_signal, args=[signal.SIGTERM])
+    child.start()
+    child.join()
+    assert child.exitcode == -signal.SIGTERM
     pathlib.Path("waiting").touch()
     for _ in range(600):
         run.check_stop()
@@ -123,16 +128,18 @@ def test_workers_share_one_run_that_takes_verifys_flags(cluster, project):
     assert seen[0].endswith(" 7")
 
 
-@pytest.mark.parametrize("named", ["--sched-suite=mine.yaml", "mine.yaml"])
-def test_a_suite_gives_scenarios_and_checks_their_names(cluster, project, named):
+def test_a_suite_gives_scenarios_and_checks_their_names(cluster, project):
     (project / "scenarios" / "served.yaml").write_text(SERVED % "apps/v1")
     (project / "mine.yaml").write_text("title: Mine\nscenarios: [scenarios/served.yaml]\nchecks: ['*/pdbs-leave-*']")
 
-    run_pytest(project, named, "--junitxml=out.xml", KUBECONFIG=cluster.kubeconfig)
+    def run(named, junit):
+        run_pytest(project, named, f"--junitxml={junit}", KUBECONFIG=cluster.kubeconfig)
+        return [(name.rpartition("/")[2], case.outcome) for name, case in read_cases(project / junit).items()]
 
-    cases = read_cases(project / "out.xml")
-    assert [name.rpartition("/")[2] for name in cases] == ["served", "pdbs-leave-headroom"]
-    assert [case.outcome for case in cases.values()] == ["passed", "skipped"]
+    with ThreadPoolExecutor() as pool:
+        by_flag, by_path = pool.map(run, ["--sched-suite=mine.yaml", "mine.yaml"], ["flag.xml", "path.xml"])
+
+    assert by_flag == by_path == [("served", "passed"), ("pdbs-leave-headroom", "skipped")]
 
 
 @pytest.mark.parametrize("workers", [[], ["-n", "1"]], ids=["serial", "xdist"])
@@ -156,7 +163,7 @@ def test_workers_use_the_credential_that_verify_has_fetched(cluster, project):
     plugin = {"apiVersion": "client.authentication.k8s.io/v1", "command": "sh"}
     plugin["args"] = ["-c", "echo called >>calls; cat credential"]
     kubeconfig = write_kubeconfig(project / "config", cluster, {"exec": plugin})
-    (project / "scenarios" / "long.yaml").write_text(SERVED % "apps/v1, for: 6s")
+    (project / "scenarios" / "long.yaml").write_text(SERVED % "apps/v1, for: 4s")
     for name in "abcd":
         (project / "scenarios" / f"{name}.yaml").write_text(SERVED % "apps/v1")
 

@@ -5,7 +5,7 @@ from pathlib import Path
 import yaml
 
 from kubectl_sched.checks.waivers import is_waiver_file, load_waivers
-from kubectl_sched.engine.rights import cluster_role, needed_rights, protective_rights, reading_rights
+from kubectl_sched.engine.rights import role_for
 from kubectl_sched.reports.terminal import say
 from kubectl_sched.scenario.hazards import warnings_of
 from kubectl_sched.selection.choice import choose
@@ -31,6 +31,5 @@ def lint_files(paths: list[Path]) -> None:
 def print_role(paths: list[Path], suites: list[str], permissions: PermissionFlags) -> None:
     settings = permitting(permissions)
     choice = choose(paths, suites if paths or suites else ["core", "gpu"])
-    rights = needed_rights(choice.scenarios, settings) | protective_rights(choice.scenarios, settings)
-    role = cluster_role(rights | reading_rights(choice.checks))
+    role = role_for(choice.scenarios, choice.checks, settings)
     say(yaml.safe_dump(role, sort_keys=False, default_flow_style=None).rstrip())

@@ -21,7 +21,7 @@ DEFAULT_JOBS = 12  # A scenario mostly waits, so this suits two cores too.
 
 _UNWANTED_PLUGINS = (
     "python cacheprovider terminal unittest doctest junitxml logging pastebin faulthandler unraisableexception"
-    " threadexception tmpdir legacypath"
+    " threadexception tmpdir legacypath setuponly setupplan stepwise monkeypatch recwarn subtests"
 )
 _WORKER_ENDED = "a worker process ended unexpectedly; if this machine is short of memory or threads, lower --jobs"
 

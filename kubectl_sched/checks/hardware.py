@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from kubectl_sched.rules.objects import COMPUTE_TYPE, Json, dig, entries, holds, labels_of, mapping
 from kubectl_sched.rules.pods import allocatable
+from kubectl_sched.rules.taints import repelling
 
 INSTANCE_TYPE = "node.kubernetes.io/instance-type"
 NODE_GROUP = "eks.amazonaws.com/nodegroup"
@@ -35,12 +36,9 @@ class Accelerator:
     def evidence_on(self, node: Json) -> str:
         """Why the node is taken to have one; empty if it is not."""
         labels = labels_of(node)
-        signs = (
-            [f"instance type {labels[INSTANCE_TYPE]}"]
-            if re.match(self.instance_types, labels.get(INSTANCE_TYPE, ""))
-            else []
-        )
-        signs += [f"label {pair}" for pair in map("=".join, labels.items()) if re.fullmatch(self.labels, pair)]
+        if re.match(self.instance_types, labels.get(INSTANCE_TYPE, "")):
+            return f"instance type {labels[INSTANCE_TYPE]}"
+        signs = [f"label {pair}" for pair in map("=".join, labels.items()) if re.fullmatch(self.labels, pair)]
         signs += [f"taint {each['key']}" for each in entries(node, "spec", "taints") if each["key"] == self.resource]
         signs += [f"resource {name}" for name in mapping(node, "status", "capacity") if self.is_resource(name)]
         return next(iter(signs), "")
@@ -90,8 +88,9 @@ def is_start_up_taint(taint: Json) -> bool:
 
 def lasting_taints(node: Json) -> list[Json]:
     """Those that repel, less those of a node that is only starting, failing or leaving."""
-    taints = [each for each in entries(node, "spec", "taints") if each["effect"] != "PreferNoSchedule"]
-    return [each for each in taints if not is_start_up_taint(each) and not _PASSING_TAINT.fullmatch(each["key"])]
+    return [
+        each for each in repelling(node) if not is_start_up_taint(each) and not _PASSING_TAINT.fullmatch(each["key"])
+    ]
 
 
 def is_starting(node: Json) -> bool:

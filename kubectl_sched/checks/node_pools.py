@@ -6,6 +6,7 @@ from collections import defaultdict
 from kubectl_sched.checks.hardware import NODE_POOL
 from kubectl_sched.rules.objects import COMPUTE_TYPE, Json, dig, entries, mapping, name_of
 from kubectl_sched.rules.selectors import equalities, is_empty_term, meets, required_terms
+from kubectl_sched.rules.taints import repelling
 
 _ON_ANY_NODE = (
     r"(beta\.)?kubernetes\.io/(arch|os|instance-type)|node\.kubernetes\.io/(instance-type|windows-build)"
@@ -22,8 +23,7 @@ _CAPACITY_TYPES = {"key": "karpenter.sh/capacity-type", "operator": "In", "value
 
 
 def pool_taints(pool: Json) -> list[Json]:
-    taints = entries(pool, "spec", "template", "spec", "taints")
-    return [taint for taint in taints if taint["effect"] != "PreferNoSchedule"]
+    return repelling(mapping(pool, "spec", "template"))
 
 
 def pool_labels(pool: Json) -> dict[str, str]:

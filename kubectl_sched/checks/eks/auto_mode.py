@@ -46,9 +46,8 @@ def _nodes_in(cluster: Cluster, pool: str) -> list[Json]:
 def _absence_of(cluster: Cluster, name: str) -> Iterator[Finding]:
     if name not in map(name_of, cluster.objects(shapes.NODE_POOL)):
         problem = "EKS lists this built-in pool as enabled, but the cluster has no such NodePool"
-        yield failure(
-            f"nodepool/{name}", problem, "the pool launches no node", "disable the pool in EKS, and enable it again"
-        )
+        fix = "disable the pool in EKS, and enable it again"
+        yield failure(f"nodepool/{name}", problem, "the pool launches no node", fix)
 
 
 def _has_a_place(cluster: Cluster, workload: Workload) -> bool:

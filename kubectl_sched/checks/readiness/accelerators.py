@@ -98,9 +98,8 @@ def accelerated_nodes_are_tainted_and_advertise(cluster: Cluster) -> Iterator[Fi
         driver = next((each for each in drivers if kind.driver in _words_of(each) and _covers(each, node)), None)
         if driver and (cluster.lacks(kinds.RESOURCE_SLICE) or _is_young(node, cluster)):
             problem = f"the DRA driver {identity(driver.obj)} selects the node, but no ResourceSlice names the node"
-            yield warning(
-                node, problem, "the node's devices may not be on offer yet", "see 'kubectl get resourceslices'"
-            )
+            fix = "see 'kubectl get resourceslices'"
+            yield warning(node, problem, "the node's devices may not be on offer yet", fix)
         else:
             yield _of_silent_node(cluster, node, kind, plugins[kind])
     for node, kind in nodes:
@@ -137,12 +136,9 @@ def _of_silent_node(cluster: Cluster, node: Json, kind: Accelerator, plugins: li
         return finding(node, f"{problem}: for {identity(plugins[0].obj)}, {obstacle.text}", consequence, obstacle.fix)
     # To say that nothing serves the node, it must be allowed to look.
     cluster.if_dumped(kinds.RESOURCE_SLICE)
-    looked = (
-        "no device plugin or DRA driver was found" if cluster.if_dumped(kinds.DAEMON_SET) else "no DaemonSet was found"
-    )
-    return failure(
-        node, f"{problem}; {looked}", consequence, "install the vendor's device plugin, tolerating the node's taints"
-    )
+    sought = "device plugin or DRA driver" if cluster.if_dumped(kinds.DAEMON_SET) else "DaemonSet"
+    fix = "install the vendor's device plugin, tolerating the node's taints"
+    return failure(node, f"{problem}; no {sought} was found", consequence, fix)
 
 
 @reads(kinds.NODE, kinds.DAEMON_SET, kinds.RESOURCE_SLICE)
@@ -192,9 +188,8 @@ def gpu_workloads_declare_all_three(cluster: Cluster) -> Iterator[Finding]:
     for workload in subjects:
         if not wants_gpu(workload) and not entries(workload.spec, "resourceClaims"):
             problem = f"the workload tolerates the taint {NVIDIA.resource} but has no {NVIDIA.resource} limit"
-            yield warning(
-                workload.obj, problem, "its pods can fill a GPU node", "add the limit, or drop the toleration"
-            )
+            fix = "add the limit, or drop the toleration"
+            yield warning(workload.obj, problem, "its pods can fill a GPU node", fix)
             continue
         taint = {"key": NVIDIA.resource, "effect": "NoSchedule"}
         if not tolerates_by_name(workload) and untolerated([taint], workload.tolerations):
@@ -203,6 +198,5 @@ def gpu_workloads_declare_all_three(cluster: Cluster) -> Iterator[Finding]:
             yield warning(workload.obj, problem, consequence, workload.patch_to_tolerate([taint]))
         if not workload.hard_requirements:
             problem = "the workload asks for a GPU with no nodeSelector or required node affinity"
-            yield warning(
-                workload.obj, problem, "its pods take any model of GPU", "add a nodeSelector for the GPU model"
-            )
+            fix = "add a nodeSelector for the GPU model"
+            yield warning(workload.obj, problem, "its pods take any model of GPU", fix)

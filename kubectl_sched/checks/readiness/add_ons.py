@@ -77,19 +77,11 @@ def _of_pace(descheduler: Workload, pools: list[Json]) -> Iterator[Finding]:
 
 
 def _may_evict(cluster: Cluster, namespace: str, account: str) -> bool:
-    roles = {
-        binding["roleRef"].get("name")
-        for binding in cluster.objects(shapes.CLUSTER_ROLE_BINDING)
-        if any(
-            (each.get("namespace"), each.get("name")) == (namespace, account) for each in entries(binding, "subjects")
-        )
-    }
-    rules = [
-        rule
-        for role in cluster.objects(shapes.CLUSTER_ROLE)
-        if name_of(role) in roles
-        for rule in entries(role, "rules")
-    ]
+    roles, rules = {name_of(each): each for each in cluster.objects(shapes.CLUSTER_ROLE)}, []
+    for binding in cluster.objects(shapes.CLUSTER_ROLE_BINDING):
+        subjects = [(each.get("namespace"), each.get("name")) for each in entries(binding, "subjects")]
+        if (namespace, account) in subjects:
+            rules += entries(roles.get(binding["roleRef"].get("name")), "rules")
     wanted = {"apiGroups": "", "resources": "pods/eviction", "verbs": "create"}
     return any(all({value, "*"} & set(rule.get(field, [])) for field, value in wanted.items()) for rule in rules)
 
@@ -105,10 +97,8 @@ def nodepools_have_budgets_and_right_class(cluster: Cluster) -> Iterator[Finding
             yield warning(pool, "the NodePool has no disruption budget", "10% of its nodes may go at once", fix)
     for pool in pools:
         reference = node_class_of(pool)
-        name, group = (
-            reference.get("name", ""),
-            reference.get("group") or reference.get("apiVersion", "").partition("/")[0],
-        )
+        name = reference.get("name", "")
+        group = reference.get("group") or reference.get("apiVersion", "").partition("/")[0]
         if not (kind := kinds_by_name.get(reference.get("kind", ""))):
             continue  # Another provider's class is not known here.
         names = list(map(name_of, cluster.objects(kind)))

@@ -9,15 +9,7 @@ from kubectl_sched.checks.registry import reads
 from kubectl_sched.checks.workloads import LabelIndex, Workload, top_level
 from kubectl_sched.diagnosis.budgets import arithmetic_of, is_unworkable, limit_of, must_stay
 from kubectl_sched.rules import kinds
-from kubectl_sched.rules.objects import (
-    Json,
-    controller_of,
-    dig,
-    is_observed,
-    labels_of,
-    name_of,
-    namespace_of,
-)
+from kubectl_sched.rules.objects import Json, controller_of, dig, is_observed, labels_of, name_of, namespace_of
 from kubectl_sched.rules.selectors import describe_selector
 from kubectl_sched.text import some
 
@@ -56,9 +48,8 @@ def pdbs_leave_headroom(cluster: Cluster) -> Iterator[Finding]:
         evictable = workload.replicas and workload.kind != "DaemonSet"
         if len(several) > 1 and evictable and cluster.in_scope(workload.obj, workload.labels):
             problem = f"the PodDisruptionBudgets {' and '.join(sorted(map(name_of, several)))} select the same pods"
-            yield failure(
-                workload.obj, problem, f"the Eviction API refuses such a pod: {_BLOCKS}", "narrow or delete one of them"
-            )
+            fix = "narrow or delete one of them"
+            yield failure(workload.obj, problem, f"the Eviction API refuses such a pod: {_BLOCKS}", fix)
 
 
 def _of_budget(budget: Json, workloads: list[Workload]) -> Iterator[Finding]:

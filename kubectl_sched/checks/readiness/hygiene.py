@@ -14,10 +14,6 @@ _SYSTEM_CLASSES = ("system-cluster-critical", "system-node-critical")
 _DEFAULT_CLASS = "storageclass.kubernetes.io/is-default-class"
 
 
-def _is_long_running(workload: Workload) -> bool:
-    return workload.is_long_running
-
-
 @reads(*WORKLOADS)
 def containers_declare_requests(cluster: Cluster) -> Iterator[Finding]:
     """Every container requests both CPU and memory."""
@@ -54,7 +50,7 @@ def workloads_name_a_priority_class(cluster: Cluster) -> Iterator[Finding]:
 @reads(*WORKLOADS)
 def containers_have_probes(cluster: Cluster) -> Iterator[Finding]:
     """Every long-running container has a liveness probe and a readiness probe."""
-    for workload in cluster.own_workloads("long-running workload", _is_long_running):
+    for workload in cluster.own_workloads("long-running workload", lambda each: each.is_long_running):
         for container in workload.containers:
             if missing := [probe for probe in ("livenessProbe", "readinessProbe") if probe not in container]:
                 problem = f"the container {container['name']} has no {' or '.join(missing)}"
@@ -65,7 +61,7 @@ def containers_have_probes(cluster: Cluster) -> Iterator[Finding]:
 @reads(*WORKLOADS)
 def workloads_shut_down_gracefully(cluster: Cluster) -> Iterator[Finding]:
     """Every long-running workload has a preStop hook, and a grace period in which to run it."""
-    for workload in cluster.own_workloads("long-running workload", _is_long_running):
+    for workload in cluster.own_workloads("long-running workload", lambda each: each.is_long_running):
         consequence = "an eviction cuts off requests that are under way"
         if workload.spec.get("terminationGracePeriodSeconds") == 0:
             fix = workload.patch({"terminationGracePeriodSeconds": 30})

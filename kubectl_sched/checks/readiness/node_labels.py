@@ -62,15 +62,13 @@ def nodes_carry_baseline_labels(cluster: Cluster) -> Iterator[Finding]:
     for node in _ec2_nodes(cluster):
         labels = labels_of(node)
         if missing := [key for key in _BASELINE if key not in labels]:
-            yield warning(
-                node, f"the node lacks {', '.join(missing)}", _UNSELECTED, "check the kubelet and cloud controller"
-            )
+            fix = "check the kubelet and cloud controller"
+            yield warning(node, f"the node lacks {', '.join(missing)}", _UNSELECTED, fix)
         for alias, key in STABLE_KEYS.items():
             if alias in labels and key in labels and labels[alias] != labels[key]:
                 problem = f"the node has {alias}={labels[alias]} but {key}={labels[key]}"
-                yield warning(
-                    node, problem, "old and new selectors treat the node differently", "remove the hand-made label"
-                )
+                fix = "remove the hand-made label"
+                yield warning(node, problem, "old and new selectors treat the node differently", fix)
         if labels.get(HOSTNAME, name_of(node)) != name_of(node):
             problem = f"the label {HOSTNAME}={labels[HOSTNAME]} is not the node's name"
             yield warning(node, problem, "a selector on the node's name misses it", "select by the label's value")
@@ -88,9 +86,8 @@ def node_labels_match_provisioner(cluster: Cluster) -> Iterator[Finding]:
         for key, values in own.items():
             if not re.fullmatch(values, labels.get(key, "")):
                 has = f"has {key}={labels[key]}, not one of {values}" if key in labels else f"lacks {key}"
-                yield warning(
-                    node, f"the node belongs to {who} but {has}", _UNSELECTED, "undo the edit, or replace the node"
-                )
+                fix = "undo the edit, or replace the node"
+                yield warning(node, f"the node belongs to {who} but {has}", _UNSELECTED, fix)
         if strays := [key for key in sorted(labels) if key.startswith(foreign)]:
             consequence = "selectors meant for another provisioner's nodes match it"
             yield warning(node, f"the node belongs to {who} but has {some(strays)}", consequence, "remove those labels")
@@ -128,6 +125,5 @@ def custom_labels_avoid_reserved_prefixes(cluster: Cluster) -> Iterator[Finding]
     for obj, labels in at_least_one(labelled, "node or NodePool"):
         if custom := [key for key in sorted(labels) if _RESERVED.fullmatch(key) and not _SET_BY_AWS.fullmatch(key)]:
             consequence = "the prefix's owner may refuse, overwrite or remove the label"
-            yield warning(
-                obj, f"{some(custom)} has a reserved prefix", consequence, "use a prefix under your own domain"
-            )
+            fix = "use a prefix under your own domain"
+            yield warning(obj, f"{some(custom)} has a reserved prefix", consequence, fix)

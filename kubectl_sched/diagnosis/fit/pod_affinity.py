@@ -71,11 +71,8 @@ class Neighbours:
                     yield Obstacle("pod-anti-affinity", text, f"add another {domain[0]}, or make the rule preferred")
 
     def _title(self, other: Json) -> str:
-        return (
-            name_of(other)
-            if namespace_of(other) == namespace_of(self._pod)
-            else f"{namespace_of(other)}/{name_of(other)}"
-        )
+        is_near = namespace_of(other) == namespace_of(self._pod)
+        return name_of(other) if is_near else f"{namespace_of(other)}/{name_of(other)}"
 
     def _elsewhere(self, term: Json) -> str:
         if self._joinable:

@@ -49,14 +49,19 @@ def check_requirements(run: RunContext, scenario: Scenario) -> None:
         require_unused_disks(run.client, scenario)
 
 
+def simulation_needed(scenario: Scenario) -> NeedsSimulation | None:
+    reason = runs_on(scenario).simulation
+    return NeedsSimulation(f"needs simulated nodes, because the scenario {reason}") if reason else None
+
+
 def real_node_set(run: RunContext, scenario: Scenario, *, afresh: bool = False, may_wait: bool = False) -> NodeSet:
     """A choice from a recent list will do at first, since the set-up asks after each chosen node."""
     if not run.among_tenants:
         raise NeedsSimulation
     if scenario.provisions and not scenario.nodes:
         return NodeSet({}, {}, Origin.REAL)
-    if reason := runs_on(scenario).simulation:
-        raise NeedsSimulation(f"needs simulated nodes, because the scenario {reason}")
+    if why := simulation_needed(scenario):
+        raise why
     began = time.monotonic()
     if not afresh:
         with contextlib.suppress(NoMatchError):

@@ -74,6 +74,9 @@ class Selection:
             and (selects(self.target, labels_of(mapping(each, "spec", "template"))) or pods_of(each, pods))
         ]
 
+    def on_server(self) -> list[Json]:
+        return list(filter(self.covers, self.context.client.list_all(kinds.POD, self.namespace)))
+
     def is_current(self, pods: list[Json]) -> bool:
         """Whether the server itself, asked now, has exactly these pods in this state."""
-        return are_alike(pods, filter(self.covers, self.context.client.list_all(kinds.POD, self.namespace)))
+        return are_alike(pods, self.on_server())

@@ -1,8 +1,8 @@
 """The tables of docs/catalogue.md."""
 
 from ci.support.record import read_record
+from kubectl_sched.engine.add_ons.registry import ADD_ONS
 from kubectl_sched.engine.loader import load_scenario
-from kubectl_sched.scenario.add_ons import ADD_ONS
 from kubectl_sched.scenario.catalogue import built_in_scenarios, load_suite, suite_names, topic_of
 from kubectl_sched.scenario.format.file import Scenario
 from kubectl_sched.scenario.runs_on import runs_on

@@ -4,26 +4,26 @@ import contextlib
 
 from ci.addon_lab.karpenter_instances import capacity_of
 from kubectl_sched.kube.client import STRATEGIC, ApiError, Client
-from kubectl_sched.kube.informer import Informer
 from kubectl_sched.nodes.kubelet.simulator import Kubelet
 from kubectl_sched.nodes.simulated import advertising, node_condition
+from kubectl_sched.observe.cluster import WatchedCluster
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, holds, labels_of, name_of
 
 _LAUNCHED = "kwok.x-k8s.io/node=fake"
 
 
-class LaunchedNodes:
+class LaunchedNodes(WatchedCluster):
     """Marks each Ready, with its instance type's capacity and devices, and runs its pods."""
 
+    kubelet: Kubelet
+
     def __init__(self, client: Client) -> None:
-        self._client = client
+        super().__init__(client, timeout=0.0, check_stop=lambda: None)
         self._nodes: dict[str, Json] = {}
-        self._kubelet = Kubelet(client, self._nodes.get)
-        self._mirrors = [
-            Informer(client, kinds.NODE, self._notice, labels=_LAUNCHED),
-            Informer(client, kinds.POD, self._kubelet.notice),
-        ]
+        self.kubelet = Kubelet(client, self._nodes.get)
+        self.watch(kinds.NODE, self._notice, labels=_LAUNCHED)
+        self.watch_pods()
 
     def _notice(self, node: Json, gone: bool) -> None:
         name = name_of(node)
@@ -33,7 +33,7 @@ class LaunchedNodes:
             is_new = name not in self._nodes
             self._nodes[name] = node
             if is_new:
-                self._kubelet.review_all()
+                self.kubelet.review_all()
         else:
             self._adopt(node)
 
@@ -44,9 +44,4 @@ class LaunchedNodes:
         # A late write must not undo a scenario's. After a conflict the watch brings the newer state.
         patch["metadata"] = {"resourceVersion": node["metadata"]["resourceVersion"]}
         with contextlib.suppress(ApiError):
-            self._client.patch(node, patch, subresource="status", content_type=STRATEGIC)
-
-    def close(self) -> None:
-        for mirror in self._mirrors:
-            mirror.close()
-        self._kubelet.close()
+            self.client.patch(node, patch, subresource="status", content_type=STRATEGIC)

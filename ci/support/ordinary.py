@@ -7,7 +7,7 @@ import threading
 from collections.abc import Callable, Iterator
 
 from kubectl_sched.kube.client import Client
-from kubectl_sched.nodes.playground import Playground
+from kubectl_sched.observe.playground import Playground
 from kubectl_sched.rules.objects import Json, uid_of
 from kubectl_sched.rules.pods import state_of
 from kubectl_sched.sandbox.plane import ControlPlane

@@ -13,8 +13,8 @@ import yaml
 
 from ci.support.command import sched
 from kubectl_sched.kube.client import Client
-from kubectl_sched.nodes.playground import Playground
 from kubectl_sched.nodes.simulated import node_object
+from kubectl_sched.observe.playground import Playground
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import ARCH, HOSTNAME, OS, ZONE, Json, name_of
 from kubectl_sched.rules.taints import mirrors_conditions, parse_taint

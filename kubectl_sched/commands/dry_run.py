@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from kubectl_sched.engine.add_ons.support import supports_of
+from kubectl_sched.engine.add_ons.registry import add_ons_of
 from kubectl_sched.engine.isolation.storage import borrowed_classes
 from kubectl_sched.engine.isolation.tenants import has_karpenter, warnings_without_guard
 from kubectl_sched.engine.requirements import check_requirements, real_node_set, simulated_node_set
@@ -69,7 +69,7 @@ def _plan(run: RunContext, scenario: Scenario, node_set: NodeSet) -> Iterator[st
             f"a copy of the StorageClass {name_of(each)}" for each in borrowed_classes(run.client, scenario).values()
         ]
     yield "creates: " + ", ".join([*made, *dict.fromkeys(map(reference_to, scenario.created))])
-    for support in supports_of(scenario):
-        yield from support.plan(run, scenario)
+    for add_on in add_ons_of(scenario):
+        yield from add_on.plan(run, scenario)
     if plugins := scenario.file.requires.admission:
         yield f"only if these admission plugins act: {', '.join(plugins)}"

@@ -6,7 +6,7 @@ import sys
 import time
 
 from kubectl_sched.kube.client import Client
-from kubectl_sched.nodes.playground import Playground
+from kubectl_sched.observe.playground import Playground
 from kubectl_sched.outcomes import Interrupted
 from kubectl_sched.reports.streams import check_output
 from kubectl_sched.reports.terminal import say

@@ -4,6 +4,7 @@ import contextlib
 import shlex
 import time
 
+from kubectl_sched.engine.add_ons.registry import add_ons_of
 from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.failure.disturbance import DisturbanceCheck
 from kubectl_sched.engine.failure.evidence import explain_failure
@@ -51,8 +52,8 @@ class Attempt:
         step, place = context.scenario.steps[index], context.scenario.place_of(index)
         try:
             if index == 0:
-                for support in context.supports:
-                    support.prepare(context)
+                for add_on in add_ons_of(context.scenario):
+                    add_on.prepare(context)
             applies = _run_step(context, step)
             context.check_undisturbed()  # A pass that someone else brought about is no evidence.
         except Failure as failure:
@@ -88,8 +89,7 @@ class Attempt:
 def _run_step(context: ScenarioContext, step: Step) -> bool:
     context.run.check_stop()
     verb = all_verbs()[step.verb]
-    # An add-on's controller may act after any pause, so its scenarios never fail early.
-    patient = any(name != "descheduler" for name in context.scenario.file.requires.add_ons)
+    patient = any(add_on.acts_after_any_pause for add_on in add_ons_of(context.scenario))
     timeout = step.timeout or (context.patience if patient else None)
     context.waiter.begin_step(timeout, is_limit_fixed=bool(step.timeout))
     if not all(acts(context, plugin) for plugin in step.when) or any(acts(context, plugin) for plugin in step.unless):

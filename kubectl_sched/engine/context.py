@@ -10,7 +10,6 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
 
-from kubectl_sched.engine.add_ons.support import supports_of
 from kubectl_sched.engine.render import PULL_SECRET, Renderer
 from kubectl_sched.errors import NoVerdictError, UserFacingError
 from kubectl_sched.kube.client import ApiError
@@ -57,7 +56,6 @@ class ScenarioContext(WatchedCluster):
         super().__init__(run.client, run.settings.timeout, run.check_stop)
         self.run, self.scenario, self.suffix = run, scenario, secrets.token_hex(5)
         self.node_set = node_set.with_suffix(self.suffix)
-        self.supports = supports_of(scenario)
         self.labels = {marks.RUN: run.id, marks.SCENARIO: self.suffix}
         stem = re.sub(r"[^a-z0-9]+", "-", scenario.path.stem.lower())[:30].strip("-")
         self.namespace = f"sched-{stem}-{self.suffix}".replace("--", "-")

@@ -10,10 +10,12 @@ from pydantic import Field, create_model
 
 from kubectl_sched.documents import Document, read_document
 from kubectl_sched.engine import steps
+from kubectl_sched.engine.add_ons.registry import ADD_ONS
 from kubectl_sched.engine.verb import Verb
 from kubectl_sched.scenario.format.file import MOST_STEPS, Scenario, ScenarioFile
 from kubectl_sched.scenario.format.step import StepKeys
 from kubectl_sched.scenario.lint import Linter
+from kubectl_sched.text import shorten, suggest
 from kubectl_sched.validation import validated
 
 
@@ -55,6 +57,11 @@ def load_scenario(path: Path) -> Scenario:
 def lint_steps(path: Path, document: Document) -> Linter:
     """Checks each step against the earlier ones. What only a whole scenario can show is left to Linter.finish."""
     scenario = Scenario(path, validated(file_model(), document), document)
+    for name in scenario.file.requires.add_ons:
+        if name not in ADD_ONS:
+            hint = suggest(name, ADD_ONS) or f"; use one of {', '.join(ADD_ONS)}"
+            raise document.error(("requires", "addOns"), f"unknown add-on '{shorten(name, 40)}'{hint}")
+        scenario.confined_kinds.update(ADD_ONS[name].confined_kinds)
     linter = Linter(scenario)
     for index, written in enumerate(scenario.file.steps):
         step = written.as_step()

@@ -4,8 +4,7 @@ import contextlib
 import time
 from functools import partial
 
-from kubectl_sched.engine.add_ons.detection import require_add_ons
-from kubectl_sched.engine.add_ons.support import supports_of
+from kubectl_sched.engine.add_ons.registry import add_ons_of
 from kubectl_sched.engine.isolation.storage import borrowed_classes, require_unused_disks
 from kubectl_sched.engine.isolation.tenants import require_autoscaler_unharmed
 from kubectl_sched.nodes.choice import NodeChooser, NoMatchError, would_match_if_empty
@@ -35,9 +34,8 @@ def check_requirements(run: RunContext, scenario: Scenario) -> None:
         served = [each.name for each in run.client.served(api_version)]
         if not served or (kind and kind not in served):
             raise Skip(f"needs the API {api}, which this cluster does not serve")
-    require_add_ons(run, scenario)
-    for support in supports_of(scenario):
-        support.check(run, scenario)
+    for add_on in add_ons_of(scenario):
+        add_on.check(run, scenario)
     if requires.kubelet and not run.among_tenants:
         raise Skip("needs a real kubelet; run it on a cluster, without --sandbox")
     if requires.disposable_nodes and not run.settings.disposable_nodes:

@@ -6,7 +6,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import NamedTuple
 
 from kubectl_sched.checks.registry import Check
-from kubectl_sched.engine.add_ons.support import supports_of
+from kubectl_sched.engine.add_ons.registry import add_ons_of
 from kubectl_sched.engine.isolation.storage import borrowed_class_names
 from kubectl_sched.engine.isolation.tenants import SEARCHED_KINDS
 from kubectl_sched.engine.loader import all_verbs
@@ -104,8 +104,8 @@ def _of_engine(settings: Settings) -> set[Right]:
 def _declared(scenario: Scenario) -> Iterator[tuple[Kind, str]]:
     for step in scenario.steps:
         yield from all_verbs()[step.verb].rights(scenario, step.arguments, step)
-    for support in supports_of(scenario):
-        yield from support.rights(scenario)
+    for add_on in add_ons_of(scenario):
+        yield from add_on.rights(scenario)
 
 
 def _verbs_by_resource(rights: set[Right]) -> dict[tuple[str, str, str], list[str]]:

@@ -4,6 +4,7 @@ import contextlib
 from collections.abc import Callable, Iterator
 from functools import partial
 
+from kubectl_sched.engine.add_ons.registry import add_ons_of
 from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import ApiError, UnreachableError
@@ -52,7 +53,7 @@ def _actions(context: ScenarioContext, keep: bool, foreign_pods: list[str]) -> I
         simulated = [node for node in nodes if not is_provisioned(node)]
         foreign_pods.extend(remove_simulated_nodes(client, simulated, context.node_set.names.values()))
 
-    yield from (partial(support.tear_down, context) for support in context.supports)
+    yield from (partial(add_on.tear_down, context) for add_on in add_ons_of(context.scenario))
     if keep:
         for namespace in namespaces:
             yield partial(client.patch, namespace, {"metadata": {"labels": {marks.KEPT: "true"}}})

@@ -120,7 +120,7 @@ def sched(request: pytest.FixtureRequest) -> Iterator[Sched]:
     from kubectl_sched.engine.step_by_step import StepByStep
 
     item, name = request.node, re.sub(r"\W+", "-", request.node.name)
-    head = {"claim": inspect.getdoc(request.function) or item.name, "nodes": {"general": {}}}
+    head: dict[str, Any] = {"claim": inspect.getdoc(request.function) or item.name, "nodes": {"general": {}}}
     for marker in reversed(list(item.iter_markers("sched"))):
         head |= marker.kwargs
     scenario = StepByStep(run_of(request.config), name, item.path, (item.location[1] or 0) + 1, head)
@@ -132,3 +132,7 @@ def sched(request: pytest.FixtureRequest) -> Iterator[Sched]:
         warnings.warn(SchedWarning(masked(warning)), stacklevel=1)
     if request.config.getoption("keep_failed") and scenario.result.outcome != "passed":
         item.add_report_section("teardown", "kubectl-sched", masked(scenario.result.detail))
+
+
+def pytest_configure(config: pytest.Config) -> None:
+    config.addinivalue_line("markers", "sched(nodes, requires, exclusive, claim): a scenario's keys, for `sched`")

@@ -7,7 +7,6 @@ from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, annotations_of, dig, entries, mapping
 from kubectl_sched.rules.selectors import affinity_terms
 from kubectl_sched.rules.storage import LEGACY_CLASS, claims_in
-from kubectl_sched.scenario.add_ons import ADD_ONS
 from kubectl_sched.scenario.format.file import Scenario
 from kubectl_sched.validation import as_list
 
@@ -15,10 +14,9 @@ _INERT_PROVISIONER = re.compile(r"kubernetes\.io/no-provisioner|([a-z0-9.-]+\.)?
 
 
 def reach_of_objects(scenario: Scenario) -> Iterator[str]:
-    confined = {kind for name in scenario.file.requires.add_ons for kind in ADD_ONS[name].confined_kinds}
     for manifest in scenario.written:
         kind = manifest["kind"]
-        if kind in confined:
+        if kind in scenario.confined_kinds:
             continue
         if kinds.built_in(manifest["apiVersion"], kind) is None:
             yield f"creates a {kind}, whose effects are not known to stay within the scenario"

@@ -1,5 +1,5 @@
 from ci.support.command import verify
-from kubectl_sched.scenario.add_ons import ADD_ONS
+from kubectl_sched.engine.add_ons.registry import ADD_ONS
 from kubectl_sched.scenario.catalogue import built_in_scenarios, topic_of
 
 

@@ -1,7 +1,7 @@
 import pytest
 
+from kubectl_sched.engine.add_ons.registry import ADD_ONS
 from kubectl_sched.rules.images import images_running
-from kubectl_sched.scenario.add_ons import ADD_ONS
 
 
 @pytest.mark.parametrize(

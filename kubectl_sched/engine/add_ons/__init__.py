@@ -1,1 +1,1 @@
-"""What the engine does for each add-on: one module for each, with a class named Support."""
+"""One module for each add-on that a scenario can require. add_on.py says what it must declare."""

@@ -1,24 +1,28 @@
-"""Cluster Autoscaler: it resizes groups for the whole cluster, so its scenarios are for a sandbox."""
+"""Cluster Autoscaler and Setu: they launch nodes that belong to no pool of a scenario's, so only in a sandbox."""
 
-from typing import TYPE_CHECKING
-
-from kubectl_sched.engine.add_ons.support import BaseSupport
+from kubectl_sched.engine.add_ons.add_on import AddOn
+from kubectl_sched.engine.context import ScenarioContext
+from kubectl_sched.engine.verb import Rights
 from kubectl_sched.outcomes import Skip
+from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, pod_templates
 from kubectl_sched.rules.selectors import REQUIRED, required_terms
 from kubectl_sched.run.context import RunContext
 from kubectl_sched.scenario.format.file import Scenario
 
-if TYPE_CHECKING:
-    from kubectl_sched.engine.context import ScenarioContext
 
-
-class Support(BaseSupport):
+class NodeGroupScaler(AddOn):
     def check(self, run: RunContext, scenario: Scenario) -> None:
+        super().check(run, scenario)
         if run.among_tenants:
-            raise Skip("runs only with --sandbox: the nodes launched for it could be neither limited nor removed")
+            raise Skip(
+                "runs only with --sandbox: the nodes launched for the scenario could be neither limited nor removed"
+            )
 
-    def confine(self, context: "ScenarioContext", obj: Json) -> None:
+    def rights(self, scenario: Scenario) -> Rights:
+        return []
+
+    def confine(self, context: ScenarioContext, obj: Json) -> None:
         """Lifts the fence, which names only nodes that exist already."""
         for spec in (template["spec"] for template in pod_templates(obj)):
             terms = [term for term in required_terms(spec) or [] if term.get("matchExpressions")]
@@ -26,3 +30,13 @@ class Support(BaseSupport):
             del affinity[REQUIRED]
             if terms:
                 affinity[REQUIRED] = {"nodeSelectorTerms": [{"matchExpressions": t["matchExpressions"]} for t in terms]}
+
+
+# Simulated nodes can harm it, so it is also looked for among pods, which every user of those may list.
+AUTOSCALER = NodeGroupScaler(
+    name="autoscaler",
+    title="Cluster Autoscaler",
+    image="cluster-autoscaler",
+    searched_kinds=(kinds.DEPLOYMENT, kinds.POD),
+)
+SETU = NodeGroupScaler(name="setu", title="Setu", image="setu")

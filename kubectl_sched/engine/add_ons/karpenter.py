@@ -3,18 +3,16 @@
 import contextlib
 from collections.abc import Iterator
 
-from kubectl_sched.engine.add_ons.detection import installation_of
-from kubectl_sched.engine.add_ons.liveness import dead
+from kubectl_sched.engine.add_ons.add_on import AddOn
 from kubectl_sched.engine.add_ons.node_class import CLASS_KINDS, node_class_of
-from kubectl_sched.engine.add_ons.support import BaseSupport
 from kubectl_sched.engine.context import ScenarioContext
+from kubectl_sched.engine.verb import Rights
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import ApiError
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.provisioned import INSTANCE_SECONDS, NODE_CLAIM, NODE_POOL
 from kubectl_sched.outcomes import NotYet, Skip
 from kubectl_sched.rules import kinds
-from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import Json, branch, condition, dig, entries, holds, mapping, name_of
 from kubectl_sched.rules.pods import node_of
 from kubectl_sched.rules.quantities import parse_quantity
@@ -28,15 +26,18 @@ _STEPS_OF_A_LAUNCH = ("Launched", "Registered", "Initialized")
 _LONGEST_DRAIN = "2m"  # so that no pod can keep an instance running once its pool is deleted
 
 
-class Support(BaseSupport):
+class Karpenter(AddOn):
     def check(self, run: RunContext, scenario: Scenario) -> None:
+        super().check(run, scenario)
         if scenario.provisions and not run.settings.allow_scale_up:
-            raise Skip("its NodePools can launch instances; add --allow-scale-up, and --dry-run to see their ceiling")
+            raise Skip(
+                "NodePools can launch instances; add --allow-scale-up, and --dry-run to see how many"
+            )
         node_class = node_class_of(run)
         if not scenario.provisions:
             return
         if not node_class.is_simulated and (reason := runs_on(scenario).simulation):
-            raise Skip(f"needs simulated nodes, and {node_class} launches real ones: {reason}")
+            raise Skip(f"{node_class} launches real nodes, and the scenario {reason}")
         if node_class.is_simulated and scenario.file.requires.kubelet:
             raise Skip(f"needs real instances, and {node_class} launches simulated ones")
         if len(scenario.pool_zones) > len(node_class.zones):
@@ -59,7 +60,7 @@ class Support(BaseSupport):
             limits = ", ".join(f"{resource}={limit}" for resource, limit in ceiling.items())
             yield f"launches {what} of {node_class} in nodepool/{name}, up to {limits}"
 
-    def rights(self, scenario: Scenario) -> Iterator[tuple[Kind, str]]:
+    def rights(self, scenario: Scenario) -> Rights:
         yield NODE_POOL, "create get list delete"
         yield from ((kind, "list") for kind in CLASS_KINDS)
         if scenario.provisions:
@@ -128,7 +129,7 @@ def _await_ready(context: ScenarioContext, pool: Json) -> None:
         ready = condition(now, "Ready")
         generation = dig(now, "metadata", "generation")
         if not ready or ready.get("observedGeneration", generation) != generation:
-            raise NotYet(f"Karpenter to report on nodepool/{name_of(pool)}", f"no answer ({dead('karpenter')})")
+            raise NotYet(f"Karpenter to report on nodepool/{name_of(pool)}", f"no answer ({KARPENTER.seems_dead})")
         if condition(now, "NodeClassReady").get("status") == "False":
             said = condition(now, "NodeClassReady").get("message")
             raise NoVerdictError(f"{node_class_of(context.run)} is not ready: {said}")
@@ -142,8 +143,12 @@ def _await_ready(context: ScenarioContext, pool: Json) -> None:
 
 def _lacks_static_pools(run: RunContext) -> bool:
     """False where the controller's settings cannot be read."""
-    namespace, _, name = installation_of(run, "karpenter").get("deployment", "").partition("/")
     with contextlib.suppress(ApiError):
-        if name and (deployment := run.client.find(kinds.DEPLOYMENT, name, namespace)):
+        if deployment := KARPENTER.deployment(run):
             return "StaticCapacity=true" not in str(dig(deployment, "spec", "template", "spec", "containers"))
     return False
+
+
+KARPENTER = Karpenter(
+    name="karpenter", title="Karpenter", image="karpenter", api=NODE_POOL, confined_kinds=(NODE_POOL.name,)
+)

@@ -2,49 +2,50 @@
 
 import re
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
-from kubectl_sched.engine.add_ons.liveness import require_status
-from kubectl_sched.engine.add_ons.support import BaseSupport
+from kubectl_sched.engine.add_ons.add_on import AddOn
+from kubectl_sched.engine.context import ScenarioContext
+from kubectl_sched.engine.verb import Rights
 from kubectl_sched.nodes import marks
 from kubectl_sched.observe.wait import Waiter
 from kubectl_sched.outcomes import NotYet, Skip
 from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import Json, branch, dig, entries, mapping, name_of, namespace_of
 from kubectl_sched.run.context import RunContext
-from kubectl_sched.scenario.add_ons import ADD_ONS
 from kubectl_sched.scenario.format.file import Scenario
-
-if TYPE_CHECKING:
-    from kubectl_sched.engine.context import ScenarioContext
 
 _LOCAL_QUEUE = Kind("kueue.x-k8s.io/v1beta2", "LocalQueue", "localqueues")
 _WORKLOAD = Kind(_LOCAL_QUEUE.api_version, "Workload", "workloads")
 _UNSERVED = re.compile(r"([a-z0-9.-]+\.)?example\.com/.*")
 
 
-class Support(BaseSupport):
+class Kueue(AddOn):
     def check(self, run: RunContext, scenario: Scenario) -> None:
-        for controller in _served_checks(scenario) if run.among_tenants else []:
+        super().check(run, scenario)
+        if not run.among_tenants:
+            return
+        for controller in _served_checks(scenario):
             if controller.endswith("/multikueue"):
                 raise Skip("runs only with --sandbox: MultiKueue would send its Jobs to other clusters")
             if not run.settings.allow_scale_up:
-                raise Skip(f"its admission check goes to {controller}, which may launch nodes; add --allow-scale-up")
+                raise Skip(
+                    f"the scenario's admission check goes to {controller}, which may launch nodes; add --allow-scale-up"
+                )
 
     def plan(self, run: RunContext, scenario: Scenario) -> Iterator[str]:
         for controller in _served_checks(scenario):
             yield f"{controller} may launch nodes for its Jobs, up to its ClusterQueue's quota"
 
-    def rights(self, scenario: Scenario) -> Iterator[tuple[Kind, str]]:
+    def rights(self, scenario: Scenario) -> Rights:
         yield _WORKLOAD, "list deletecollection"
         written = {each["kind"] for step in scenario.steps for each in step.manifests if _is_kueues(each)}
-        for name in {_LOCAL_QUEUE.name} | written.intersection(ADD_ONS["kueue"].confined_kinds):
+        for name in {_LOCAL_QUEUE.name} | written.intersection(self.confined_kinds):
             yield Kind(_LOCAL_QUEUE.api_version, name, f"{name.lower()}s"), "create get patch delete"
 
-    def probe(self, context: "ScenarioContext") -> None:
-        require_status(context, "kueue", _LOCAL_QUEUE, {"clusterQueue": f"none-{context.suffix}"})
+    def probe(self, context: ScenarioContext) -> None:
+        self.require_status(context, _LOCAL_QUEUE, {"clusterQueue": f"none-{context.suffix}"})
 
-    def confine(self, context: "ScenarioContext", obj: Json) -> None:
+    def confine(self, context: ScenarioContext, obj: Json) -> None:
         if not _is_kueues(obj):
             return
         spec = mapping(obj, "spec")
@@ -60,7 +61,7 @@ class Support(BaseSupport):
         if labels := mapping(spec, "nodeLabels"):
             spec["nodeLabels"] = {context.node_set.key(key): value for key, value in labels.items()}
 
-    def tear_down(self, context: "ScenarioContext") -> None:
+    def tear_down(self, context: ScenarioContext) -> None:
         """Finalizers keep a flavor until its queue has gone, and a queue until its Workloads have."""
         client = context.client
         shared = [each for each in context.attempted if _is_kueues(each) and not namespace_of(each)]
@@ -95,3 +96,12 @@ def _served_checks(scenario: Scenario) -> list[str]:
     checks = (each for each in scenario.created if each["kind"] == "AdmissionCheck")
     controllers = {str(dig(each, "spec", "controllerName")) for each in checks}
     return sorted(name for name in controllers if not _UNSERVED.fullmatch(name))
+
+
+KUEUE = Kueue(
+    name="kueue",
+    title="Kueue",
+    image="kueue",
+    api=_LOCAL_QUEUE,
+    confined_kinds=("ClusterQueue", "LocalQueue", "ResourceFlavor", "AdmissionCheck"),
+)

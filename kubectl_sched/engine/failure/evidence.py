@@ -7,6 +7,7 @@ from kubectl_sched.diagnosis.evidence import placement_evidence
 from kubectl_sched.diagnosis.explain_pod import explain_pod
 from kubectl_sched.diagnosis.fit.node import PLUGINS, Fit
 from kubectl_sched.diagnosis.fit.volumes import pvc_names
+from kubectl_sched.engine.add_ons.registry import add_ons_of
 from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.failure.interference import check_interference
 from kubectl_sched.engine.judging.pod_selection import Selection
@@ -143,7 +144,9 @@ def failure_text(context: ScenarioContext, failure: Failure, place: str, evidenc
         alike = f" (and {len(names) - 1} like it)" if len(names) > 1 else ""
         lines += ["", f"Why {names[0]}{alike} has no node:", *(f"  {line}" for line in causes)]
     with contextlib.suppress(NoVerdictError):
-        if said := [context.as_written(line) for support in context.supports for line in support.explain(context)]:
+        if said := [
+            context.as_written(line) for add_on in add_ons_of(context.scenario) for line in add_on.explain(context)
+        ]:
             lines += ["", *said[:_MOST_ROWS]]
     return "\n".join(lines)
 

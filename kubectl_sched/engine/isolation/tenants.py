@@ -1,6 +1,6 @@
 """Who on a shared cluster could be harmed by a simulated node. It only reads."""
 
-from kubectl_sched.engine.add_ons.detection import installation_of
+from kubectl_sched.engine.add_ons.autoscaler import AUTOSCALER
 from kubectl_sched.kube.client import Client
 from kubectl_sched.kube.listing import list_if_permitted
 from kubectl_sched.nodes import marks
@@ -28,7 +28,7 @@ def has_karpenter(run: RunContext) -> bool:
 
 def require_autoscaler_unharmed(run: RunContext, scenario: Scenario) -> None:
     """A node that turns unready has a provider ID, so that no cloud controller deletes it. Other nodes have none."""
-    if not nodes_made_unready(scenario) or not (found := installation_of(run, "autoscaler")):
+    if not nodes_made_unready(scenario) or not (found := AUTOSCALER.installation(run)):
         return
     if not found["version"] or in_range(found["version"], "<=1.32"):
         raise Skip(

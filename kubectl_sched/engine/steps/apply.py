@@ -3,6 +3,7 @@
 from typing import Any
 
 from kubectl_sched.documents import Location
+from kubectl_sched.engine.add_ons.registry import add_ons_of
 from kubectl_sched.engine.context import Applied, ScenarioContext
 from kubectl_sched.engine.judging.refusals import check_refusal
 from kubectl_sched.engine.judging.settle import refused_by_cluster
@@ -62,8 +63,8 @@ class Apply(Verb[list[Any]]):
                 seen = "; ".join(reply.warnings) or "no warning"
                 raise Failure(f"a warning about {reference} with '{step.warning}'", seen)
             await_admission(context, reply.body)
-            for support in context.supports:
-                support.await_written(context, reply.body)
+            for add_on in add_ons_of(context.scenario):
+                add_on.await_written(context, reply.body)
 
 
 def _rights_to_keep(kind: Kind) -> Rights:
@@ -82,8 +83,8 @@ def _write(context: ScenarioContext, manifest: Json, *, dry_run: bool) -> Reply:
     obj = context.renderer.render(manifest, namespaced=namespaced)
     if not namespaced:
         obj["metadata"]["ownerReferences"] = context.owner
-    for support in context.supports:
-        support.confine(context, obj)
+    for add_on in add_ons_of(context.scenario):
+        add_on.confine(context, obj)
     key = (reference_to(manifest), namespace_of(obj))
     if earlier := context.applied.get(key):
         context.has_changed_objects = True

@@ -11,7 +11,6 @@ from kubectl_sched.documents import Document
 from kubectl_sched.rules.objects import ARCH, HOSTNAME, OS, ZONE, Json, name_of
 from kubectl_sched.rules.selectors import is_label_key, is_label_value
 from kubectl_sched.rules.taints import EFFECTS, MANAGED_KEYS, parse_taint
-from kubectl_sched.scenario.add_ons import ADD_ONS
 from kubectl_sched.scenario.format.expectation import Expect
 from kubectl_sched.scenario.format.node_pools import is_pool
 from kubectl_sched.scenario.format.placeholders import placeholders_in
@@ -63,10 +62,7 @@ class NodeGroup(FileModel):
 
 def _add_ons(value: Any) -> Any:
     ranges = value if isinstance(value, dict) else dict.fromkeys(map(str, as_list(value)), "")
-    for name, wanted in ranges.items():
-        if name not in ADD_ONS:
-            hint = suggest(name, ADD_ONS) or f"; use one of {', '.join(ADD_ONS)}"
-            raise ValueError(f"unknown add-on '{shorten(name, 40)}'{hint}")
+    for wanted in ranges.values():
         if wanted and isinstance(wanted, str):
             checked_range(wanted)
     return ranges
@@ -138,6 +134,7 @@ class Scenario:
     path: Path
     file: ScenarioFile
     document: Document
+    confined_kinds: set[str] = field(default_factory=set)  # that its add-ons keep within the scenario
     steps: list[Step] = field(default_factory=list)
 
     @cached_property

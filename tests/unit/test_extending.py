@@ -1,10 +1,11 @@
-"""A new verb is one module in engine/steps."""
+"""A new verb or add-on is one module, which must declare what keeps it safe."""
 
 import sys
 
 import pytest
 
 from kubectl_sched.engine import loader, steps
+from kubectl_sched.engine.add_ons.add_on import AddOn
 from kubectl_sched.engine.rights import Right, needed_rights
 from kubectl_sched.errors import InputError
 from kubectl_sched.scenario.runs_on import runs_on
@@ -72,3 +73,12 @@ def test_a_verb_that_leaves_out_a_declaration_is_refused(add_verb, left_out):
 
     with pytest.raises(TypeError, match=left_out):
         loader.all_verbs()
+
+
+def test_an_add_on_that_does_not_say_how_it_is_confined_is_refused():
+    class Careless(AddOn):
+        def rights(self, scenario):
+            return []
+
+    with pytest.raises(TypeError, match="confine"):
+        Careless(name="careless", title="Careless", image="careless")

@@ -130,7 +130,7 @@ def sched(request: pytest.FixtureRequest) -> Iterator[Sched]:
         scenario.close()
     for warning in dict.fromkeys(scenario.warnings):
         warnings.warn(SchedWarning(masked(warning)), stacklevel=1)
-    if request.config.getoption("keep_failed") and scenario.result.outcome != "passed":
+    if request.config.getoption("sched_keep_failed") and scenario.result.outcome != "passed":
         item.add_report_section("teardown", "kubectl-sched", masked(scenario.result.detail))
 
 

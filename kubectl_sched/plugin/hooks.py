@@ -17,6 +17,8 @@ from kubectl_sched.selection.choice import Choice, choose, load_all
 from kubectl_sched.selection.flags import RunFlags, SuiteFlags, flags_in
 from kubectl_sched.text import printable
 
+pytest_plugins = ["kubectl_sched.plugin.fixture"]
+
 # Any other flag needs the prefix, since a project or another plugin may have a --timeout or a --suite of its own.
 _ALSO_UNPREFIXED = ("--sandbox", "--kubernetes-version", "--profile", "--kubeconfig", "--context", "--virtual-nodes")
 

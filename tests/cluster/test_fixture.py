@@ -73,7 +73,8 @@ def cases(cluster, tmp_path_factory):
         assert done.returncode == 1, done.stdout + done.stderr
         return read_cases(project / "out.xml")
 
-    user = grant(cluster, "tester", "--virtual-nodes")
+    grant(cluster, "tester", "--virtual-nodes")
+    user = [f"--kubeconfig={cluster.kubeconfig}", "--sched-as=tester"]
     with ThreadPoolExecutor(2) as pool:
         return dict(zip(("real", "simulated"), pool.map(run, [user, [*user, "--virtual-nodes", "-n", 2]]), strict=True))
 

@@ -94,7 +94,9 @@ class Page:
 
 @contextlib.contextmanager
 def browser(program: str, folder: Path) -> Iterator[Page]:
-    flags = [*_FLAGS.split(), f"--user-data-dir={folder / 'profile'}", *["--no-sandbox"] * (os.geteuid() == 0)]
+    flags = [*_FLAGS.split(), f"--user-data-dir={folder / 'profile'}"]
+    if os.geteuid() == 0:
+        flags.append("--no-sandbox")
     # Chromium reads commands from descriptor 3, and replies on 4.
     command = ["sh", "-c", 'exec "$@" 3<&0 4>&1 >/dev/null 2>&1', "sh", program, *flags]
     with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=subprocess.PIPE) as process:
@@ -164,10 +166,11 @@ def main() -> int:
         real.write_text(html_of(real_report()), encoding="utf-8")
         marked_up.write_text(html_of(marked_up_report()), encoding="utf-8")
         outcomes = dict(checks(page, real, marked_up))
-        for width, scheme in ((900, "light"), (900, "dark"), (375, "light")) if arguments.screenshots else ():
+        if arguments.screenshots:
             arguments.screenshots.mkdir(parents=True, exist_ok=True)
-            page.open(real, width, scheme)
-            page.screenshot(arguments.screenshots / f"{scheme}-{width}.png")
+            for width, scheme in ((900, "light"), (900, "dark"), (375, "light")):
+                page.open(real, width, scheme)
+                page.screenshot(arguments.screenshots / f"{scheme}-{width}.png")
         if arguments.update_docs:
             page.open(real, 900)
             page.screenshot(ROOT / "docs" / "report.png", down_to="#r1")

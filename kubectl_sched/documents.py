@@ -142,11 +142,6 @@ def parse_documents(
     raise InputError.at(path, line, f"not valid {language}: {cause}")
 
 
-def json_fault(error: ValueError) -> str:
-    """Without the words that lead up to a position, since the line is told apart."""
-    return re.sub(r"( starting)? at$", "", str(getattr(error, "msg", error)))
-
-
 def _as_yaml_spells_it(found: re.Match[str]) -> str:
     """JSON allows leading tabs, surrogate pairs and a few control characters, which the YAML parser refuses."""
     if found[1]:

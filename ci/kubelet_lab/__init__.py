@@ -1,1 +1,1 @@
-"""Runs the scenarios on real kubelets, in QEMU guests. See docs/kubelet-lab.md."""
+"""Runs the scenarios on real kubelets, in QEMU guests. See docs/maintainers/labs.md."""

@@ -25,10 +25,12 @@ class Break:
 
     @property
     def flags(self) -> dict[str, list[str]]:
-        return {
-            CONTROLLERS: [f"--controllers=-{self.part}"] * (self.program == CONTROLLERS),
-            API_SERVER: [f"--disable-admission-plugins={self.part}"] * (self.program == API_SERVER),
-        }
+        flags: dict[str, list[str]] = {CONTROLLERS: [], API_SERVER: []}
+        if self.program == CONTROLLERS:
+            flags[CONTROLLERS].append(f"--controllers=-{self.part}")
+        elif self.program == API_SERVER:
+            flags[API_SERVER].append(f"--disable-admission-plugins={self.part}")
+        return flags
 
 
 BREAKS = [
@@ -55,7 +57,7 @@ def missed_breaks(*, whole_suites: bool) -> Iterator[str]:
         selection = [] if whole_suites else ["-k", " or ".join([*covering, _CONTROL])]
         selection += ["--timeout", "8s", "--jobs", "6"]
         with tempfile.TemporaryDirectory() as folder:
-            disabled = [{"name": broken.part}] * (broken.program == SCHEDULER)
+            disabled = [{"name": broken.part}] if broken.program == SCHEDULER else []
             config = write_scheduler_config(Path(folder), {"plugins": {"multiPoint": {"disabled": disabled}}})
             binaries = _wrapped_binaries(Path(folder), broken)
             runs = {"sandbox": verify("--sandbox", "--scheduler-config", config, "--binaries", binaries, *selection)}

@@ -68,7 +68,8 @@ class Transport:
         if not settings.verify_ssl:
             self._tls.check_hostname = False
             urllib3.disable_warnings(urllib3.exceptions.InsecureRequestWarning)
-        scheme, _, token = settings.api_key.get("BearerToken", "").partition(" ")
+        # The one entry's key differs between versions of the client.
+        scheme, _, token = next(iter(settings.api_key.values()), "").partition(" ")
         self._static_authorization = (
             authorization(scheme, token.lstrip("\ufeff"), "the kubeconfig's user") if scheme else None
         )
@@ -102,6 +103,9 @@ class Transport:
             preload_content=not stream,
         )
         return response
+
+    def close_connections(self) -> None:
+        self._pool.clear()
 
     def forget_credential(self) -> bool:
         """Makes the next request ask the exec plugin again. False if there is none."""
@@ -138,7 +142,7 @@ class Transport:
                 self._tls.load_cert_chain(file.name)
             except ssl.SSLError as error:
                 raise NoVerdictError(f"the credential plugin's certificate cannot be used: {error}") from None
-        self._pool.clear()
+        self.close_connections()
 
 
 def _without_pastes(error: Exception, target: Target) -> str:

@@ -1,9 +1,6 @@
 """The little that a run remembers about each of a cluster's own nodes."""
 
-import math
 import re
-import threading
-import time
 from collections import Counter
 
 from kubectl_sched.kube.client import Client
@@ -19,27 +16,6 @@ _PAUSE = re.compile(r"(.*/)?(mirrored-)?pause:[\w.-]+")
 
 def take_inventory(client: Client) -> list[Json]:
     return [slim(node) for node in client.list_all(kinds.NODE, labels=f"!{marks.RUN}")]
-
-
-class CurrentNodes:
-    """The cluster's nodes, listed anew only for a caller who needs a later state than the last list shows."""
-
-    def __init__(self, client: Client) -> None:
-        self._client = client
-        self._listing = threading.Lock()
-        self._nodes: list[Json] = []
-        self._listed_at = -math.inf
-        self.changed_at = time.monotonic()  # when a list last differed from the one before
-
-    def as_of(self, moment: float) -> list[Json]:
-        with self._listing:
-            if self._listed_at < moment:
-                began = time.monotonic()
-                nodes = take_inventory(self._client)
-                if nodes != self._nodes:
-                    self.changed_at = began
-                self._nodes, self._listed_at = nodes, began
-            return self._nodes
 
 
 def as_before_its_drain(node: Json) -> Json:

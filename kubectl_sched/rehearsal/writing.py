@@ -22,12 +22,12 @@ _SERVER_OWNED = ("uid", "resourceVersion", "creationTimestamp", "generation", "m
 def ensure_accounts(copy: ClusterCopy, objects: list[Json], *, any_account: bool) -> None:
     """Namespaces are taken for granted, and so are service accounts when the dump does not list them."""
     wanted = [skeleton(kinds.NAMESPACE, name) for name in set(map(namespace_of, objects)) - {""}]
-    named = {
-        (namespace_of(obj), str(name))
-        for obj in objects
-        for template in pod_templates(obj)
-        for name in ["default", *([template["spec"].get("serviceAccountName") or "default"] if any_account else [])]
-    }
+    named = set()
+    for obj in objects:
+        for template in pod_templates(obj):
+            named.add((namespace_of(obj), "default"))
+            if any_account and (account := template["spec"].get("serviceAccountName")):
+                named.add((namespace_of(obj), str(account)))
     for obj in wanted + [skeleton(kinds.SERVICE_ACCOUNT, name, namespace) for namespace, name in named]:
         with contextlib.suppress(ApiError):
             copy.client.create(obj)

@@ -58,7 +58,7 @@ class RunContext:
 
     def prepare_to_fork(self) -> None:
         """A worker inherits the credential, so that it need not run the exec plugin, but must not share a socket."""
-        self.client.transport._pool.clear()
+        self.client.transport.close_connections()
 
     def shared(self, name: str, find_out: Callable[[], Any]) -> Any:
         """A fact that only the first scenario to need it, in any process, asks the cluster for."""

@@ -30,9 +30,7 @@ class Karpenter(AddOn):
     def check(self, run: RunContext, scenario: Scenario) -> None:
         super().check(run, scenario)
         if scenario.provisions and not run.settings.allow_scale_up:
-            raise Skip(
-                "NodePools can launch instances; add --allow-scale-up, and --dry-run to see how many"
-            )
+            raise Skip("NodePools can launch instances; add --allow-scale-up, and --dry-run to see how many")
         node_class = node_class_of(run)
         if not scenario.provisions:
             return

@@ -19,10 +19,10 @@ def kind_called(context: ScenarioContext, word: str) -> Kind:
     if context.provisioned and word in (NODE_CLAIM.name.lower(), NODE_CLAIM.plural):
         return NODE_CLAIM
     name, _, group = word.partition(".")
-    api_version = context.client.preferred_versions().get(group)
-    for kind in context.client.served(api_version) if api_version else []:
-        if name in (kind.name.lower(), kind.plural):
-            return kind
+    if api_version := context.client.preferred_versions().get(group):
+        for kind in context.client.served(api_version):
+            if name in (kind.name.lower(), kind.plural):
+                return kind
     hint = suggest(word, kinds.BY_WORD) or "; write a custom one as kind.group"
     raise NoVerdictError(f"the cluster serves no kind '{word}'{hint}")
 

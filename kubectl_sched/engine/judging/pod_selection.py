@@ -10,7 +10,7 @@ from kubectl_sched.rules.objects import (
     name_of,
     namespace_of,
 )
-from kubectl_sched.rules.owners import families_of, key_of
+from kubectl_sched.rules.owners import families_of, key_of, lineage_of
 from kubectl_sched.rules.selectors import selects
 from kubectl_sched.scenario.format.references import Reference, parse_pods
 
@@ -23,7 +23,7 @@ def workloads_of(context: ScenarioContext) -> list[Json]:
 
 def belongs_to(pod: Json, kind: str, name: str) -> bool:
     """The kind is in lower case."""
-    return any((owner_kind.lower(), owner_name) == (kind, name) for _, owner_kind, owner_name in families_of([pod]))
+    return any((owner_kind.lower(), owner_name) == (kind, name) for _, owner_kind, owner_name in lineage_of(pod))
 
 
 def pods_of(workload: Json, pods: list[Json]) -> list[Json]:

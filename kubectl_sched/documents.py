@@ -32,6 +32,7 @@ _OCTAL = re.compile(r"0o?[0-7]{1,20}")
 _FLOAT = re.compile(r"[-+]?(?=[0-9]*[.eE])([0-9]{1,30}(\.[0-9]{0,30})?|\.[0-9]{1,30})([eE][-+]?[0-9]{1,2})?")
 _JSON_START = re.compile(r"\s*[\[{]")
 _ONLY_IN_JSON = re.compile(r"(?im)\\\\|^\t+|(\\ud[89ab][\da-f]{2}\\ud[c-f][\da-f]{2}|[\x7f-\x9f\ufffe\uffff])")
+_JSON_STRING = re.compile(r'"(?:[^"\\\n]++|\\.)*+"?(\s*+:)?')
 _STANDARD_TAG = "tag:yaml.org,2002:"
 _KNOWN_TAGS = {None} | {_STANDARD_TAG + name for name in ("map", "seq", "str", "int", "float", "bool", "null")}
 
@@ -128,7 +129,7 @@ def parse_documents(
     """JSON is read as YAML too, since only that parser tells the line of each value."""
     language = "YAML"
     if _JSON_START.match(text):
-        language, text = "JSON", _ONLY_IN_JSON.sub(_as_yaml_spells_it, text)
+        language, text = "JSON", _JSON_STRING.sub(_as_yaml_key, _ONLY_IN_JSON.sub(_as_yaml_spells_it, text))
     try:
         return _Reader(text, path, limits, already_read or {}).documents()
     except yaml.MarkedYAMLError as error:
@@ -148,6 +149,13 @@ def _as_yaml_spells_it(found: re.Match[str]) -> str:
         character = json.loads(f'"{found[1]}"')
         return f"\\U{ord(character):08x}"
     return found[0].replace("\t", " ")
+
+
+def _as_yaml_key(found: re.Match[str]) -> str:
+    """YAML wants a '?' before a key that is very long, or whose colon is on a later line."""
+    if found[1] and (len(found[0]) > 1000 or "\n" in found[1]):
+        return f"? {found[0]}"
+    return found[0]
 
 
 class _Alias(yaml.Node):

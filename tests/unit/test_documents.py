@@ -176,3 +176,8 @@ def test_default_limits_stop_deep_nesting_and_multiplying_aliases():
 def test_lines(newline, location, line):
     (document,) = parse_documents(f"# note\n---\n{CLEAN}".replace("\n", newline), "f.yaml")
     assert document.line_of(location) == line
+
+
+@pytest.mark.parametrize("text", ['{"a"\n: 1, "b"\n\n\t:\n"c"}', '{"x": "\\" :", "%s": [1]}' % ("k" * 2000)])
+def test_json_keys_that_yaml_would_refuse_are_read(text):
+    assert parse_documents(text, "a.json")[0].data == json.loads(text)

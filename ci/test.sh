@@ -1,5 +1,6 @@
 #!/usr/bin/env bash
 # Sets up .venv and runs every check. Arguments go to pytest; PYTHON chooses the interpreter.
+# With --quick, only the tests that start no control plane and no AWS endpoint are run.
 set -euo pipefail
 cd "$(dirname "$0")/.."
 
@@ -8,6 +9,11 @@ python=${PYTHON:-python3}
 [ -x .venv/bin/pip ] || "$python" -m venv .venv
 export PATH="$PWD/.venv/bin:$PATH"
 python -m pip install --quiet --disable-pip-version-check --editable '.[dev]'
+
+if [ "${1:-}" = --quick ]; then
+  shift
+  set -- tests/unit tests/reports tests/docs tests/readiness --ignore tests/readiness/test_on_a_cluster.py "$@"
+fi
 
 ruff check
 ruff format --check

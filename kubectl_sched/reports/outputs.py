@@ -17,10 +17,9 @@ from kubectl_sched.text import with_each_text
 
 
 class Outputs:
-    def __init__(self, *in_order: Path | None, **by_name: Path | None) -> None:
-        """Takes a path for each format that is wanted, in the table's order or by the format's name."""
+    def __init__(self, **paths: Path | None) -> None:
+        """Takes a path for each format that is wanted, by the format's name."""
         formats = {each.name: each for each in FORMATS}
-        paths = dict(zip(formats, in_order, strict=False)) | by_name
         self._wanted = {formats[name]: path for name, path in paths.items() if path}
         self._renewed: Format | None = None  # the JSON file, if it is also one that this run has read
         self._is_written = False

@@ -129,7 +129,7 @@ def test_plain_pytest_masks_too(tmp_path, echo):
     done = subprocess.run(command, cwd=CHECKOUT, env=variables, capture_output=True, text=True)
 
     assert (done.returncode, SECRET in done.stdout + done.stderr) == (3, False)
-    assert "who is ***" in done.stderr
+    assert "who is ***" in done.stdout
 
 
 def test_a_bug_gives_one_masked_line_and_no_verdict(tmp_path):
@@ -144,4 +144,4 @@ def test_a_bug_gives_one_masked_line_and_no_verdict(tmp_path):
 
     (line,) = done.stderr.splitlines()
     assert (done.returncode, SECRET in line) == (3, False)
-    assert line.startswith("error: unexpected ValueError at snapshot.py:")
+    assert line.startswith("error: unexpected ValueError at reading.py:")

@@ -149,7 +149,7 @@ def test_explain_sees_a_daemonsets_stalled_rollout(write):
 
     ran = sched("explain", "daemonset/agent", "--from", write(listed([o.ec2("general"), agent, pod])))
 
-    assert "its rollout is stalled: maxUnavailable is 1" in ran.output
+    assert "the rollout is stalled: maxUnavailable is 1" in ran.output
 
 
 def test_a_check_reads_no_kind_that_its_role_lacks(write):

@@ -11,8 +11,9 @@ from hypothesis import strategies as st
 from ci.support.staging import node, staged
 from kubectl_sched.diagnosis.fit.node import Fit
 from kubectl_sched.diagnosis.scheduler_message import reasons_in
+from kubectl_sched.observe.probes import verdict_on
 from kubectl_sched.rehearsal.copy.cluster_copy import ClusterCopy
-from kubectl_sched.rehearsal.copy.settle import OWN_NAMESPACE, judged, pass_scheduler
+from kubectl_sched.rehearsal.copy.settle import OWN_NAMESPACE, pass_scheduler
 from kubectl_sched.rehearsal.copy.stand_ins import skeleton
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import HOSTNAME, ZONE, name_of
@@ -99,14 +100,14 @@ def pod(labels, container, **spec):
 
 
 @pytest.fixture(scope="module")
-def replica():
+def copy():
     with staged(list(map(node, NAMES))) as cluster:
         cluster.playground.close()
         cluster.client.create(skeleton(kinds.NAMESPACE, OWN_NAMESPACE))
-        with contextlib.closing(ClusterCopy(cluster.client, defaultdict(list), 60, lambda: None)) as replica:
+        with contextlib.closing(ClusterCopy(cluster.client, defaultdict(list), 60, lambda: None)) as copy:
             # With no kubelet, a tenant that does not fit its node is not failed for it.
-            replica.kubelet.close()
-            yield replica
+            copy.kubelet.close()
+            yield copy
 
 
 def first_causes(obstacles):
@@ -119,8 +120,8 @@ def first_causes(obstacles):
     )
 
 
-def test_the_diagnosis_agrees_with_the_scheduler(replica):
-    client, seen = replica.client, Counter()
+def test_the_diagnosis_agrees_with_the_scheduler(copy):
+    client, seen = copy.client, Counter()
 
     def set_node(name, labels, taints, cordoned):
         taints = [*map(parse_taint, taints), *[{"key": UNSCHEDULABLE, "effect": "NoSchedule"}] * cordoned]
@@ -139,13 +140,13 @@ def test_the_diagnosis_agrees_with_the_scheduler(replica):
         ]
         # Cordoning each node that the scheduler picks brings out every node that fits.
         while True:
-            pass_scheduler(replica, NAMES[0])
-            subject = client.create(pod(labels, container, **spec)).body
+            pass_scheduler(copy, NAMES[0])
+            verdict = verdict_on(copy, pod(labels, container, **spec))
+            subject = verdict | {"spec": verdict["spec"] | {"nodeName": None}}
             fit = Fit(
                 subject, ClusterView(LiveSource(client, ""), {kinds.NODE: list(nodes.values()), kinds.POD: placed})
             )
             obstacles = {name_of(each): fit.obstacles(each) for each in nodes.values()}
-            verdict = judged(replica, subject)
             if not (chosen := node_of(verdict)):
                 break
             assert obstacles[chosen] == []

@@ -60,7 +60,7 @@ def late_quota_controller(monkeypatch):
         plane.spec = spec
         plane.start(CONTROLLERS)
 
-    monkeypatch.setattr(ControlPlane, "start_deciders", start_without_it_first)
+    monkeypatch.setattr(ControlPlane, "start_controllers", start_without_it_first)
 
 
 def test_a_quota_holds_from_the_copys_first_moment(late_quota_controller, tmp_path):
@@ -68,7 +68,7 @@ def test_a_quota_holds_from_the_copys_first_moment(late_quota_controller, tmp_pa
     dump = Dump([tmp_path / "dump.json"])
     rehearsal = Rehearsal(dump, "dump", SandboxSpec(), read_manifests([], "default"), ["old"], None, 60)
 
-    rehearsal.run(Outputs(tmp_path / "junit.xml", None, None, None))
+    rehearsal.run(Outputs(junit=tmp_path / "junit.xml"))
 
     cases = read_cases(tmp_path / "junit.xml")
     assert "blocked: 1 of 1 pod cannot be evicted" in cases["old"].text
@@ -80,38 +80,38 @@ def under_budgets(*names):
     """A copy at rest, whose budgets all select app=web."""
     with staged([node("only")]) as cluster:
         cluster.playground.close()
-        with contextlib.closing(ClusterCopy(cluster.client, defaultdict(list), 20, lambda: None)) as replica:
+        with contextlib.closing(ClusterCopy(cluster.client, defaultdict(list), 20, lambda: None)) as copy:
             for name in names:
                 cluster.client.create(in_default(pdb=name, minAvailable=1, selector={"matchLabels": {"app": "web"}}))
-            eventually(lambda: len(replica.objects(kinds.BUDGET)) == len(names))
-            wait_until_settled(replica)
-            yield replica, cluster.plane.keeper.children[CONTROLLERS]
+            eventually(lambda: len(copy.objects(kinds.BUDGET)) == len(names))
+            wait_until_settled(copy)
+            yield copy, cluster.plane.keeper.children[CONTROLLERS]
 
 
-def start_a_pod(replica):
-    replica.client.create(in_default(pod="web", **CONTAINERS))
-    eventually(lambda: any(map(is_healthy, replica.ledger.pods())))
+def start_a_pod(copy):
+    copy.client.create(in_default(pod="web", **CONTAINERS))
+    eventually(lambda: any(map(is_healthy, copy.pod_history.pods())))
 
 
-def healthy_counts(replica):
-    return [each["status"]["currentHealthy"] for each in replica.objects(kinds.BUDGET)]
+def healthy_counts(copy):
+    return [each["status"]["currentHealthy"] for each in copy.objects(kinds.BUDGET)]
 
 
 def test_the_copy_is_not_at_rest_while_a_budget_has_yet_to_count_a_pod():
-    with under_budgets("web") as (replica, controllers):
+    with under_budgets("web") as (copy, controllers):
         controllers.send_signal(signal.SIGSTOP)
-        start_a_pod(replica)
+        start_a_pod(copy)
         threading.Timer(1.5, controllers.send_signal, [signal.SIGCONT]).start()
 
-        wait_until_settled(replica)
+        wait_until_settled(copy)
 
-        assert healthy_counts(replica) == [1]
+        assert healthy_counts(copy) == [1]
 
 
 def test_budgets_that_share_a_pod_do_not_hold_up_the_copy():
-    with under_budgets(*"abcdefgh") as (replica, _):
-        start_a_pod(replica)
+    with under_budgets(*"abcdefgh") as (copy, _):
+        start_a_pod(copy)
 
-        wait_until_settled(replica)
+        wait_until_settled(copy)
 
-        assert 0 in healthy_counts(replica)  # The controller tells only one budget of each change.
+        assert 0 in healthy_counts(copy)  # The controller tells only one budget of each change.

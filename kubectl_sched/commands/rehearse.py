@@ -112,7 +112,7 @@ class Rehearsal:
             fidelity = check_placements(copy, blueprint)
             notes = [_ALWAYS_LACKING, *blueprint.notes]
             if left_out := sorted({obj["kind"] for obj in self.manifests.left_out}):
-                notes.append(f"-f's {some(left_out, 20)} were left out")
+                notes.append(f"the files' objects of kind {some(left_out, 20)} were left out")
             for result in self._changes(copy, fidelity):
                 volumes = [_PROVISIONED] if copy.provisioner.has_provisioned else []
                 result.detail += f"\nIn this copy, {'; '.join(notes + volumes)}."

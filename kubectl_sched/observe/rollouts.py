@@ -17,6 +17,7 @@ from kubectl_sched.rules.objects import (
 from kubectl_sched.rules.owners import pods_wanted
 from kubectl_sched.rules.pods import is_active, is_healthy
 from kubectl_sched.rules.quantities import scaled
+from kubectl_sched.text import counted
 
 NO_CONTROLLER = "the controller-manager seems absent"
 
@@ -43,7 +44,7 @@ def unfinished_work(
             # It still scales a ReplicaSet, but makes none.
             has_set = any(controller_of(each).get("name") == name_of(workload) for each in replica_sets())
             return shortfall if has_set else ""
-        return shortfall or "its rollout is still moving"
+        return shortfall or "the rollout is still moving"
     if kind == "ReplicaSet":
         return shortfall
     blocked = any(map(is_stuck, active))
@@ -58,11 +59,11 @@ def unfinished_work(
     else:
         updated = sum(labels_of(pod).get("controller-revision-hash") == status.get("updateRevision") for pod in active)
         wanted -= dig(spec, "updateStrategy", "rollingUpdate", "partition") or 0
-    return "its rollout is still moving" if updated < wanted else ""
+    return "the rollout is still moving" if updated < wanted else ""
 
 
 def _shortfall(existing: int, wanted: int) -> str:
-    return "" if existing == wanted else f"it has {existing} pods and wants {wanted}"
+    return "" if existing == wanted else f"the workload has {counted(existing, 'pod')} and wants {wanted}"
 
 
 def _of_job(job: Json, active: list[Json]) -> str:

@@ -2,7 +2,7 @@ import pytest
 
 from kubectl_sched.observe.rollouts import unfinished_work
 
-MOVING = "its rollout is still moving"
+MOVING = "the rollout is still moving"
 STARTED = {"startTime": "2025-01-01T00:00:00Z"}
 
 
@@ -23,7 +23,7 @@ def business(owner, pods, sets=()):
 
 
 NEW, OLD, STUCK, LEAVING = pod(), pod("old"), pod(stuck=True), pod(deletionTimestamp="now")
-TWO, SHORT = {"replicas": 2}, "it has 1 pods and wants 2"
+TWO, SHORT = {"replicas": 2}, "the workload has 1 pod and wants 2"
 
 
 @pytest.mark.parametrize(

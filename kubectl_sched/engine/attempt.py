@@ -8,12 +8,15 @@ from kubectl_sched.engine.add_ons.registry import add_ons_of
 from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.failure.disturbance import DisturbanceCheck
 from kubectl_sched.engine.failure.evidence import explain_failure
+from kubectl_sched.engine.isolation.guard import is_guarded
+from kubectl_sched.engine.isolation.tenants import warnings_without_guard
 from kubectl_sched.engine.loader import all_verbs
 from kubectl_sched.engine.probing import barriers
 from kubectl_sched.engine.probing.admission import acts
 from kubectl_sched.engine.setup import set_up
 from kubectl_sched.engine.teardown import tear_down
 from kubectl_sched.errors import NoVerdictError
+from kubectl_sched.nodes.node_set import Origin
 from kubectl_sched.outcomes import Failure
 from kubectl_sched.results import Outcome, Result
 from kubectl_sched.scenario.format.step import Step
@@ -36,6 +39,12 @@ class Attempt:
         context = self.context
         context.run.check_stop()
         try:
+            context.open()
+            # Before the guard, whose pod the webhook of a dead add-on would refuse.
+            for add_on in add_ons_of(context.scenario):
+                add_on.probe(context)
+            if context.node_set.origin is Origin.VIRTUAL and context.scenario.nodes and not is_guarded(context.run):
+                self._warnings += warnings_without_guard(context.run)
             set_up(context)
         except Failure as failure:
             self._conclude_before_steps(failure)

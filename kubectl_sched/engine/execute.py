@@ -8,8 +8,6 @@ from collections.abc import Iterator
 from kubectl_sched.engine.attempt import Attempt, conclude
 from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.failure.evidence import evidence_of
-from kubectl_sched.engine.isolation.guard import is_guarded
-from kubectl_sched.engine.isolation.tenants import warnings_without_guard
 from kubectl_sched.engine.probing.scoring import check_scoring
 from kubectl_sched.engine.requirements import check_requirements, may_simulate, real_node_set, simulated_node_set
 from kubectl_sched.errors import UserFacingError
@@ -114,10 +112,8 @@ def _run_on_best_nodes(run: RunContext, scenario: Scenario, result: Result, rema
 
 
 def prepare_simulation(run: RunContext, scenario: Scenario, why: NeedsSimulation, warnings: list[str]) -> NodeSet:
-    """Raises Skip unless simulated nodes are allowed, harmless and of use."""
+    """Raises Skip unless simulated nodes are allowed and of use."""
     node_set = simulated_node_set(run, scenario, why)
-    if run.among_tenants and scenario.nodes and not is_guarded(run):
-        warnings += warnings_without_guard(run)
 
     def run_probe(probe: Scenario) -> Result:
         result = Result("", "", probe.file.claim, "passed")

@@ -2,7 +2,6 @@
 
 import hashlib
 
-from kubectl_sched.engine.add_ons.registry import add_ons_of
 from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.isolation.storage import borrowed_classes, private_copy, require_no_free_volume
 from kubectl_sched.engine.probing import barriers
@@ -25,10 +24,8 @@ _LOCK_PATIENCE = 1800.0
 
 
 def set_up(context: ScenarioContext) -> None:
+    """In a context that is open."""
     scenario = context.scenario
-    context.open()
-    for add_on in add_ons_of(context.scenario):
-        add_on.probe(context)
     try:
         if context.run.among_tenants and scenario.has_nodes:
             _give_pods_lowest_priority(context)

@@ -6,6 +6,7 @@ from pathlib import Path
 
 import pytest
 import yaml
+from servers import faulty_proxy
 
 from ci.support.command import sched, start, verify
 from ci.support.staging import bind, eventually, foreign_writes, grant, node, staged, tenant
@@ -302,3 +303,27 @@ def test_where_karpenter_rules_out_the_guard_exposed_work_is_named_and_a_loss_re
     assert process.returncode == 0, output
     assert "New pods of Deployment default/operator tolerate every taint" in output
     assert "Removed someone else's pod default/latecomer, which nothing will replace" in output
+
+
+def test_scenarios_that_wait_for_the_guard_share_its_failure(cluster, tmp_path):
+    files = [tmp_path / f"sized-{index}.yaml" for index in range(6)]
+    for file in files:
+        file.write_text(
+            "claim: A pod runs.\nnodes: {general: {capacity: {cpu: 2}}}\n"
+            "steps: [apply: {pod: web}, expect: {pods: pod/web, running: 1}]"
+        )
+    namespaces, tries = [], []
+
+    def refuse_nodes_once_all_wait(method, path):
+        if (method, path.partition("?")[0]) == ("POST", "/api/v1/namespaces"):
+            namespaces.append(path)
+        if (method, path.partition("?")[0]) == ("POST", "/api/v1/nodes"):
+            tries.append(path)
+            eventually(lambda: len(namespaces) > len(files))
+            return 403
+
+    with faulty_proxy(cluster, tmp_path, refuse_nodes_once_all_wait) as kubeconfig:
+        ran = verify(*files, "--virtual-nodes", KUBECONFIG=kubeconfig)
+
+    assert (ran.code, len(ran.named("error"))) == (3, len(files)), ran.output
+    assert 0 < len(tries) < len(files)

@@ -4,6 +4,7 @@ The scheduler honours a placed pod's anti-affinity for every newcomer. So one gu
 run's, covers all the nodes that share a label. It has a node to itself, with room for no pod, so none can preempt it.
 """
 
+import time
 from pathlib import Path
 
 from kubectl_sched.documents import Document
@@ -14,6 +15,7 @@ from kubectl_sched.engine.setup import set_up
 from kubectl_sched.engine.teardown import tear_down
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import ApiError
+from kubectl_sched.masking import masked
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.node_set import NodeSet, Origin
 from kubectl_sched.observe.probes import probe_manifest
@@ -38,8 +40,16 @@ def is_guarded(run: RunContext) -> bool:
     """Places the guard if the run has none yet. It stays until the sweep at the end of the run."""
     if has_karpenter(run):
         return False
+    asked_at, last_fault = time.time(), run.folder / "guard-fault"
     with run.lock("guard", alone=True):
-        return bool(run.shared("guard", lambda: _place_guard(run)))
+        # Those who waited through a failed try share its error, or each in turn would wait as long again.
+        if last_fault.exists() and last_fault.stat().st_mtime >= asked_at:
+            raise NoVerdictError(last_fault.read_text())
+        try:
+            return bool(run.shared("guard", lambda: _place_guard(run)))
+        except NoVerdictError as error:
+            last_fault.write_text(masked(str(error)))
+            raise
 
 
 def _place_guard(run: RunContext) -> bool:
@@ -49,6 +59,7 @@ def _place_guard(run: RunContext) -> bool:
     context = ScenarioContext(run, scenario, NodeSet.to_simulate(scenario, Origin.VIRTUAL))
     is_placed = False
     try:
+        context.open()
         set_up(context)
         is_placed = _create_guard(context)
     except Failure as failure:

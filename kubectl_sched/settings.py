@@ -5,6 +5,7 @@ from typing import Any
 
 PROFILES = {"default": [], "eks": ["ExtendedResourceToleration", "NodeRestriction"]}
 DEFAULT_KUBERNETES = "1.34"
+SUPPORTED_KUBERNETES = tuple(f"1.{minor}" for minor in range(30, 38))  # oldest first
 
 
 @dataclass

@@ -26,6 +26,11 @@ def cache_folder() -> Path:
     return Path(os.environ.get("KUBECTL_SCHED_CACHE") or platformdirs.user_cache_dir("kubectl-sched"))
 
 
+def bundled_folder(version: str, prefix: str | Path | None = None) -> Path:
+    """Where an installation, by default this one, may bring its own control plane. Nothing is written there."""
+    return Path(prefix or sys.prefix, "share", "kubectl-sched", f"kubernetes-{version}")
+
+
 def checked_version(text: str) -> str:
     if not re.fullmatch(r"v?1\.\d{1,3}(\.\d{1,3})?", text):
         raise InputError(f"--kubernetes-version '{text[:40]}' is not a version; write it like 1.33 or 1.33.4")
@@ -43,6 +48,8 @@ def find_binaries(spec: SandboxSpec) -> Path:
     """The folder that holds the four programs."""
     if spec.binaries:
         return Path(spec.binaries)
+    if _is_whole(bundled := bundled_folder(spec.version)):
+        return bundled
     folder = cache_folder() / f"kubernetes-{spec.version}"
     try:
         if not _is_whole(folder):

@@ -11,10 +11,10 @@ from kubectl_sched.engine.place.fleet import Fleet
 from kubectl_sched.engine.render import Renderer
 from kubectl_sched.engine.workspace import Workspace
 from kubectl_sched.nodes import marks
-from kubectl_sched.nodes.inventory import pause_image
 from kubectl_sched.nodes.kubelet.device_plugins import DevicePlugins
 from kubectl_sched.nodes.kubelet.simulator import Kubelet
 from kubectl_sched.nodes.node_set import NodeSet, Origin
+from kubectl_sched.nodes.pause_image import pause_image
 from kubectl_sched.nodes.provisioned import ProvisionedNodes
 from kubectl_sched.nodes.simulated import SimulatedNodes
 from kubectl_sched.nodes.source import NodeSource, RealNodes

@@ -1,17 +1,14 @@
 """The little that a run remembers about each of a cluster's own nodes."""
 
-import re
-from collections import Counter
-
 from kubectl_sched.kube.client import Client
 from kubectl_sched.nodes import marks
+from kubectl_sched.nodes.pause_image import telling_images
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, condition, dig, entries, is_terminating, mapping
 from kubectl_sched.rules.taints import UNSCHEDULABLE, is_drain_taint
 
-FALLBACK_IMAGE = "rancher/mirrored-pause:3.6"
 _TIMES = ("creationTimestamp", "deletionTimestamp")
-_PAUSE = re.compile(r"(.*/)?(mirrored-)?pause:[\w.-]+")
+_SYSTEM = ("operatingSystem", "osImage", "kubeletVersion")
 
 
 def take_inventory(client: Client) -> list[Json]:
@@ -28,7 +25,6 @@ def as_before_its_drain(node: Json) -> Json:
 
 
 def slim(node: Json) -> Json:
-    images = [name for image in entries(node, "status", "images") for name in image.get("names") or []]
     return {
         "apiVersion": "v1",
         "kind": "Node",
@@ -37,19 +33,7 @@ def slim(node: Json) -> Json:
         "status": {
             "allocatable": mapping(node, "status", "allocatable"),
             "conditions": [{"type": "Ready", "status": condition(node, "Ready").get("status")}],
-            "nodeInfo": {key: dig(node, "status", "nodeInfo", key) for key in ("operatingSystem", "kubeletVersion")},
-            "images": [{"names": [name]} for name in images if _PAUSE.fullmatch(name)],
+            "nodeInfo": {key: dig(node, "status", "nodeInfo", key) for key in _SYSTEM},
+            "images": [{"names": [name]} for name in telling_images(node)],
         },
     }
-
-
-def pause_image(nodes: list[Json], inventory: list[Json]) -> str:
-    """The cluster's own pause image, which needs no pull, where its nodes list one."""
-
-    def held_by(holders: list[Json]) -> list[tuple[str, int]]:
-        images = [image for node in holders for image in entries(node, "status", "images")]
-        return Counter(name for image in images for name in image["names"]).most_common()
-
-    on_all = [name for name, count in held_by(nodes) if count == len(nodes)]
-    pullable = [name for name, _ in held_by(inventory) if not name.startswith("localhost/")]
-    return next(iter(on_all + pullable), FALLBACK_IMAGE)

@@ -10,8 +10,9 @@ from kubectl_sched.engine.workspace import Workspace
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import ApiError
 from kubectl_sched.nodes.fence import fence
-from kubectl_sched.nodes.inventory import pause_image, slim
+from kubectl_sched.nodes.inventory import slim
 from kubectl_sched.nodes.node_set import NodeSet, Origin
+from kubectl_sched.nodes.pause_image import pause_image
 from kubectl_sched.outcomes import NotYet
 from kubectl_sched.pools.devices import Offer
 from kubectl_sched.pools.pool import Pool

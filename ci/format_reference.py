@@ -26,6 +26,7 @@ _CAUSES = {
     "ports": "A host port is taken.",
     "volume": "A volume cannot be bound or used there.",
     "claim": "A ResourceClaim cannot be satisfied.",
+    "features": "The node's kubelet does not declare a feature that the pod needs.",
     "gate": "The pod has a scheduling gate.",
     "no-node": "None of the scenario's nodes is present.",
 }
@@ -43,7 +44,12 @@ def with_tables(page: str) -> str:
     steps = step_model()  # Loading the verbs defines their models.
     models = {each.__name__: each for each in FileModel.__subclasses__()} | {"Step": steps}
     causes = [(f"`{cause}`", _CAUSES[cause]) for cause in CAUSES]
-    causes.append((f"`{INSUFFICIENT}RESOURCE`", "The node has too little of that resource free."))
+    causes.append(
+        (
+            f"`{INSUFFICIENT}RESOURCE`",
+            "The node has too little of that resource free, whether a device plugin or DRA serves it.",
+        )
+    )
     parts = {
         "causes": table(["Cause", "Meaning"], causes),
         "operators": table(["Operator", "Holds when"], [(f"`{each}`", _OPERATORS[each]) for each in OPERATORS]),

@@ -6,8 +6,9 @@ from kubectl_sched.results import Circumstance
 class Failure(Exception):
     """The cluster did not behave as claimed."""
 
-    def __init__(self, expected: str, seen: str) -> None:
+    def __init__(self, expected: str, seen: str, *, in_other_words: bool = False) -> None:
         self.expected, self.seen = expected, seen
+        self.in_other_words = in_other_words  # nothing is known to be wrong but the wording of Kubernetes' message
         self.timed_out_after = 0.0
         self.details: list[str] = []  # further lines for the whole message
 
@@ -18,8 +19,8 @@ class Failure(Exception):
 class NotYet(Failure):
     """What a wait saw last. It becomes the failure when time is up, or at once if it is final."""
 
-    def __init__(self, expected: str, seen: str, *, final: bool = False) -> None:
-        super().__init__(expected, seen)
+    def __init__(self, expected: str, seen: str, *, final: bool = False, in_other_words: bool = False) -> None:
+        super().__init__(expected, seen, in_other_words=in_other_words)
         self.final = final
 
 

@@ -9,8 +9,8 @@ from typing_extensions import TypedDict  # pydantic cannot validate typing's bef
 Outcome = Literal["passed", "failed", "error", "skipped"]
 NodeSource = Literal["real", "simulated", "projected", "none"]
 
-# Ordinary life on a cluster that kept a scenario from a verdict.
-Circumstance = Literal["", "full", "disturbed", "interrupted"]
+# What kept a scenario from a verdict, through no fault of the cluster.
+Circumstance = Literal["", "full", "disturbed", "interrupted", "new-wording"]
 
 RUN_TOPIC = "kubectl-sched"  # of results about the run itself
 POOLS_TOPIC = "pools"  # of the results that are each about one pool, and named after it

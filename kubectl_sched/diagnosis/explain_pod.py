@@ -52,6 +52,11 @@ def why_untried(pod: Json, view: ClusterView) -> list[str]:
             *_signs_of(scheduler, view),
             f"fix: remove schedulerName to use {DEFAULT_SCHEDULER}, or start {scheduler}",
         ]
+    if not message and (group := _pod_group(pod)):
+        return [
+            f"the pod is in the PodGroup {group}, and is not tried until that exists and has its minCount of pods",
+            f"fix: compare the group's pods with what 'kubectl get podgroup {group} -o yaml' shows",
+        ]
     return []
 
 
@@ -75,10 +80,16 @@ class Refusal:
         return [self.said, *grouped(self.obstacles), *self.notes, *self.fix]
 
 
+def _pod_group(pod: Json) -> str:
+    return str(dig(pod, "spec", "schedulingGroup", "podGroupName") or "")
+
+
 def _notes(pod: Json, fit: Fit, obstacles: dict[str, list[Obstacle]], view: ClusterView) -> Iterator[str]:
     message = scheduler_message(pod)
     if message and dig(pod, "spec", "preemptionPolicy") == "Never":
         yield f"the pod cannot preempt: PriorityClass {pod['spec'].get('priorityClassName')} has preemptionPolicy Never"
+    if group := _pod_group(pod):
+        yield f"the pod is in the PodGroup {group}; a gang is placed only if its minCount of pods all fit at once"
     if not all(obstacles.values()):
         yield from fit.devices.doubts([node for node in view.nodes if obstacles.get(name_of(node)) == []])
     if message and not all(obstacles.values()):

@@ -8,7 +8,7 @@ from kubectl_sched.scenario.format.values import INSUFFICIENT
 _HEAD = re.compile(r"0/\d+ nodes are available:\s*")
 _TAIL = re.compile(
     r"(?:^|\.\s+)(?:no new claims to deallocate|still not schedulable|deallocation "
-    r"|deletion of ResourceClaim |(?:pod group )?preemption: ).*",
+    r"|deletion of ResourceClaim |ResourceClaim unreserved |All PostFilter plugins |(?:pod group )?preemption:? ).*",
     re.S,
 )
 _LEFT_OUT = re.compile(r"node\(s\) didn't satisfy plugin(\(s\))? .*|node is filtered out by the prefilter result")
@@ -29,9 +29,10 @@ _WORDING = {
         r"|\S+ CSI driver is not installed on the node"
     ),
     "claim": (
-        r"cannot allocate all claims|resourceclaim .*|(could not find|pod \".*) ResourceClaim.*"
-        r"|request .*device class .*"
+        r"cannot allocate all claims|resource ?claim .*|(could not find|pod \".*) ResourceClaim.*"
+        r"|request .*device class .*|cannot schedule extended resource claim|cannot fit resource"
     ),
+    "features": r"node\(s\) didn't match Pod's required features",
     "no-node": r"no nodes available to schedule pods",
     INSUFFICIENT + "pods": r"Too many pods",
 }
@@ -56,6 +57,16 @@ def without_preemption_note(message: str) -> str:
 def reasons_in(message: str) -> list[Reason]:
     """Nodes that the pod's matchFields rule out are not among them."""
     body = _TAIL.sub("", _HEAD.sub("", message, count=1)).strip().removesuffix(".")
+    # Any PostFilter plugin may add a note, after the full stop that ends the reasons.
+    before_a_note = _reasons(body.partition(". ")[0])
+    return _reasons(body) if has_unknown_wording(before_a_note) else before_a_note
+
+
+def has_unknown_wording(reasons: list[Reason]) -> bool:
+    return any(reason.cause is None for reason in reasons)
+
+
+def _reasons(body: str) -> list[Reason]:
     reasons = []
     for part in filter(None, re.split(r", (?=\d+ )", body)):
         counted = re.fullmatch(r"(\d{1,9}) (.*)", part, re.S)
@@ -69,6 +80,25 @@ def _cause_of(text: str) -> str | None:
     if short := re.fullmatch(r"Insufficient (\S+)", text):
         return INSUFFICIENT + short[1]
     return next((cause for cause, wording in _WORDING.items() if re.fullmatch(wording, text)), None)
+
+
+def with_claims_as_shortages(reasons: list[Reason], resources: list[str]) -> list[Reason]:
+    """For a pod that asks for extended resources and has no ResourceClaim of its own.
+
+    Where a DeviceClass serves such a resource, a node that does not advertise it is refused over a claim that the
+    scheduler makes up. The message does not say for which resource, so each is taken to be short.
+    """
+    unmet = sum(reason.nodes or 0 for reason in reasons if reason.cause == "claim")
+    if not unmet or not resources:
+        return reasons
+    causes = [INSUFFICIENT + each for each in resources]
+    shortages = [
+        Reason(
+            f"Insufficient {resource}", unmet + sum(each.nodes or 0 for each in reasons if each.cause == cause), cause
+        )
+        for resource, cause in zip(resources, causes, strict=True)
+    ]
+    return [reason for reason in reasons if reason.cause not in ("claim", *causes)] + shortages
 
 
 def unexplained(reasons: list[Reason], stated: list[str], nodes: int) -> str:

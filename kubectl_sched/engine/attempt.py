@@ -4,6 +4,7 @@ import contextlib
 import shlex
 import time
 
+from kubectl_sched.diagnosis.new_wording import about_new_wording, may_have_new_wording
 from kubectl_sched.engine.add_ons.registry import add_ons_of
 from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.failure.disturbance import DisturbanceCheck
@@ -47,13 +48,24 @@ class Attempt:
                 self._warnings += warnings_without_guard(context.run)
             set_up(context)
         except Failure as failure:
-            self._conclude_before_steps(failure)
+            if self._may_be_new_wording(failure):
+                self._conclude_new_wording(failure, f"File:  {context.scenario.path}")
+            else:
+                self._conclude_before_steps(failure)
         context.check_undisturbed = DisturbanceCheck(context).glance
 
     def _conclude_before_steps(self, failure: Failure) -> None:
         lines = [f"Claim:    {self._result.claim}", f"File:     {self.context.scenario.path}"]
         lines += [f"Expected: {failure.expected}", f"Seen:     {failure.seen}"]
         conclude(self._result, "failed", str(failure), "\n".join(lines))
+
+    def _may_be_new_wording(self, failure: Failure) -> bool:
+        return failure.in_other_words and may_have_new_wording(self.context.run.version)
+
+    def _conclude_new_wording(self, failure: Failure, where: str) -> None:
+        error = about_new_wording(self.context.run.version, self.context.as_written(str(failure)))
+        conclude(self._result, "error", error, f"Claim: {self._result.claim}\n{where}\nError: {error}")
+        self._result.circumstance = "new-wording"
 
     def run_step(self, index: int) -> bool:
         """Whether the step applies to this cluster."""
@@ -67,8 +79,11 @@ class Attempt:
             context.check_undisturbed()  # A pass that someone else brought about is no evidence.
         except Failure as failure:
             DisturbanceCheck(context).examine()
-            result.evidence, detail = explain_failure(context, step, failure, place)
-            conclude(result, "failed", context.as_written(str(failure)), detail)
+            if self._may_be_new_wording(failure):
+                self._conclude_new_wording(failure, f"Step:  {place}")
+            else:
+                result.evidence, detail = explain_failure(context, step, failure, place)
+                conclude(result, "failed", context.as_written(str(failure)), detail)
             result.evidence["place"] = _as_evidence(place)
             return True
         except NoVerdictError as error:

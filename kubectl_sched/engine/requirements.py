@@ -7,12 +7,13 @@ from functools import partial
 from kubectl_sched.engine.add_ons.registry import add_ons_of
 from kubectl_sched.engine.isolation.storage import borrowed_classes, require_unused_disks
 from kubectl_sched.engine.isolation.tenants import require_autoscaler_unharmed
-from kubectl_sched.nodes.choice import NodeChooser, NoMatchError, would_match_if_empty
+from kubectl_sched.nodes.choice import NodeChooser, NoMatchError
 from kubectl_sched.nodes.inventory import as_before_its_drain
 from kubectl_sched.nodes.node_set import NodeSet, Origin
 from kubectl_sched.nodes.tenants import pods_on
 from kubectl_sched.observe.wait import Waiter
 from kubectl_sched.outcomes import Failure, NeedsSimulation, NotYet, Skip
+from kubectl_sched.pools.devices import accelerator_of
 from kubectl_sched.rules.objects import Json
 from kubectl_sched.run.context import RunContext
 from kubectl_sched.scenario.catalogue import id_of
@@ -73,9 +74,9 @@ def real_node_set(run: RunContext, scenario: Scenario, *, afresh: bool = False, 
         try:
             return _match(run, scenario, nodes)
         except NoMatchError as lack:
-            if would_match_if_empty(scenario, nodes):
+            if _would_match_if_empty(scenario, nodes):
                 raise NeedsSimulation(str(lack), circumstance="full") from None
-            if would_match_if_empty(scenario, list(map(as_before_its_drain, nodes))):
+            if _would_match_if_empty(scenario, list(map(as_before_its_drain, nodes))):
                 raise NeedsSimulation(
                     f"{lack}; an autoscaler is replacing the nodes that would match", circumstance="disturbed"
                 ) from None
@@ -89,12 +90,25 @@ def real_node_set(run: RunContext, scenario: Scenario, *, afresh: bool = False, 
 
 
 def _match(run: RunContext, scenario: Scenario, nodes: list[Json]) -> NodeSet:
-    return NodeChooser(scenario, nodes, partial(pods_on, run.client)).match()
+    return NodeChooser(scenario, nodes, partial(pods_on, run.client), _has_hardware).match()
+
+
+def _would_match_if_empty(scenario: Scenario, nodes: list[Json]) -> bool:
+    try:
+        NodeChooser(scenario, nodes, None, _has_hardware).match()
+    except NoMatchError:
+        return False
+    return True
+
+
+def _has_hardware(node: Json, resource: str) -> bool:
+    accelerator = accelerator_of(node)
+    return accelerator is not None and accelerator.is_resource(resource)
 
 
 def _had_nodes(run: RunContext, scenario: Scenario) -> bool:
     """If so, a missing node may be between its removal and its replacement."""
-    return id_of(scenario.path) in run.settings.due_to_pass or would_match_if_empty(scenario, run.inventory)
+    return id_of(scenario.path) in run.settings.due_to_pass or _would_match_if_empty(scenario, run.inventory)
 
 
 def may_simulate(run: RunContext, scenario: Scenario) -> bool:

@@ -44,8 +44,10 @@ class ApiError(NoVerdictError):
         said = " ".join([message, *(detail for detail in details if detail not in message)])
         self.message = " ".join(line.strip() for line in said.split("\n") if line.strip())
         self.status = status
+        self.reason = str(body.get("reason") or "")
+        self.causes = [(str(cause.get("reason") or ""), str(cause.get("field") or "")) for cause in causes]
         self.retry_after = retry_after
-        self.is_budget_refusal = status == 429 and any(cause.get("reason") == "DisruptionBudget" for cause in causes)
+        self.is_budget_refusal = status == 429 and any(reason == "DisruptionBudget" for reason, _ in self.causes)
         super().__init__(self.message)
 
     @property

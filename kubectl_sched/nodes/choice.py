@@ -10,6 +10,7 @@ from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.node_matcher import NodeMatcher
 from kubectl_sched.nodes.node_set import NodeSet, Origin
 from kubectl_sched.rules.objects import HOSTNAME, ZONE, Json, labels_of, name_of
+from kubectl_sched.rules.pods import allocatable
 from kubectl_sched.rules.subset import assign
 from kubectl_sched.scenario.format.file import DeclaredNode, Scenario
 from kubectl_sched.text import counted, some
@@ -21,18 +22,16 @@ class NoMatchError(Exception):
     """Says what the cluster lacks."""
 
 
-def would_match_if_empty(scenario: Scenario, inventory: list[Json]) -> bool:
-    try:
-        NodeChooser(scenario, inventory, None).match()
-    except NoMatchError:
-        return False
-    return True
-
-
 class NodeChooser:
-    def __init__(self, scenario: Scenario, inventory: list[Json], pods_on: Callable[[str], list[Json]] | None) -> None:
+    def __init__(
+        self,
+        scenario: Scenario,
+        inventory: list[Json],
+        pods_on: Callable[[str], list[Json]] | None,
+        has_hardware: Callable[[Json, str], bool] = lambda node, resource: False,
+    ) -> None:
         """Without pods_on, a node need only be large enough."""
-        self._scenario = scenario
+        self._scenario, self._has_hardware = scenario, has_hardware
         self._matcher = NodeMatcher(scenario)
         self._pods_on = cache(pods_on) if pods_on else None
         # Each scenario starts from a different node, and from the same one every night.
@@ -92,8 +91,15 @@ class NodeChooser:
             known[name] = self._matcher.objection(declared, node)
             if not known[name] and declared.zone and ZONE not in labels_of(node):
                 known[name] = f"without the label {ZONE}"
-            known[name] = known[name] or self._shortage(declared, node)
+            known[name] = known[name] or self._shortage(declared, node) or self._unadvertised_device(declared, node)
         return known[name]
+
+    def _unadvertised_device(self, declared: DeclaredNode, node: Json) -> str:
+        """A node that advertises none of a device may still hand it to a pod, through DRA."""
+        for device in sorted(self._matcher.devices - declared.group.devices.keys()):
+            if not allocatable(node).get(device) and self._has_hardware(node, device):
+                return f"with hardware for {device}, where none is wanted"
+        return ""
 
     def _shortage(self, declared: DeclaredNode, node: Json) -> str:
         if not self._pods_on:

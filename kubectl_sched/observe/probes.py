@@ -5,7 +5,7 @@ import copy
 import secrets
 from collections.abc import Callable, Iterator
 
-from kubectl_sched.diagnosis.scheduler_message import reasons_in
+from kubectl_sched.diagnosis.scheduler_message import has_unknown_wording, reasons_in
 from kubectl_sched.nodes import marks
 from kubectl_sched.observe.cluster import WatchedCluster
 from kubectl_sched.outcomes import NotYet
@@ -84,7 +84,8 @@ def wait_for_scheduler(
         reasons = reasons_in(scheduler_message(verdict))
         selected = max((reason.nodes or 0 for reason in reasons if reason.is_shortage), default=0)
         if not selected and not node_of(verdict):
-            raise NotYet("the scheduler to see the nodes as they are now", scheduler_message(verdict))
+            expected = "the scheduler to see the nodes as they are now"
+            raise NotYet(expected, scheduler_message(verdict), in_other_words=has_unknown_wording(reasons))
         return selected
 
     return cluster.waiter.until(look)

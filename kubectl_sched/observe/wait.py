@@ -91,7 +91,7 @@ class Waiter:
                 reraise=True,
             )(attempt)
         except NotYet as last:
-            failure = Failure(last.expected, last.seen)
+            failure = Failure(last.expected, last.seen, in_other_words=last.in_other_words)
             if not last.final:
                 failure.timed_out_after = round(limit(), 1)
                 if limit() >= CEILING * self.timeout + extra:

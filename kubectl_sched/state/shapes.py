@@ -68,6 +68,7 @@ _POD_SPEC |= {
     "tolerations": [_TOLERATION],
     "topologySpreadConstraints": [_SPREAD],
     "schedulingGates": [{"name!": str}],
+    "schedulingGroup": {"podGroupName": str},
     "readinessGates": [{"conditionType!": str}],
     "resourceClaims": [_of(str, "name resourceClaimName resourceClaimTemplateName")],
     "resources": _RESOURCES,
@@ -115,6 +116,7 @@ CRON_JOB = kinds.BY_WORD["cronjob"]
 CONFIG_MAP = kinds.BY_WORD["configmap"]
 RESOURCE_CLAIM = kinds.BY_WORD["resourceclaim"]
 RESOURCE_CLAIM_TEMPLATE = kinds.BY_WORD["resourceclaimtemplate"]
+DEVICE_TAINT_RULE = Kind("resource.k8s.io/v1", "DeviceTaintRule", "devicetaintrules", False)
 CSI_NODE = Kind("storage.k8s.io/v1", "CSINode", "csinodes", False)
 CLUSTER_ROLE = Kind("rbac.authorization.k8s.io/v1", "ClusterRole", "clusterroles", False)
 CLUSTER_ROLE_BINDING = Kind("rbac.authorization.k8s.io/v1", "ClusterRoleBinding", "clusterrolebindings", False)
@@ -141,7 +143,8 @@ SHAPES: dict[Kind, dict[str, Shape]] = {
     ADMISSION_POLICY_BINDING: {"spec": OPAQUE},
     kinds.NODE: {
         "spec": {"taints": [_TAINT], "unschedulable": bool, "providerID": str},
-        "status": _of(_QUANTITIES, "capacity allocatable") | {"conditions": _CONDITIONS, "nodeInfo": _NODE_INFO},
+        "status": _of(_QUANTITIES, "capacity allocatable")
+        | {"conditions": _CONDITIONS, "nodeInfo": _NODE_INFO, "declaredFeatures": [str]},
     },
     kinds.POD: {
         "spec!": _POD_SPEC,
@@ -194,6 +197,7 @@ SHAPES: dict[Kind, dict[str, Shape]] = {
         "spec": _of(str, "driver nodeName")
         | _of(OPAQUE, "pool devices allNodes nodeSelector perDeviceNodeSelection sharedCounters")
     },
+    DEVICE_TAINT_RULE: {"spec": {"deviceSelector": _of(str, "driver pool device"), "taint": _TAINT}},
     RESOURCE_CLAIM: {
         "spec": {"devices": _of(OPAQUE, "requests constraints")},
         "status": {"allocation": {"devices": {"results": OPAQUE}, "nodeSelector": OPAQUE}, "reservedFor": OPAQUE},

@@ -20,7 +20,7 @@ steps:
           nodeAffinity:
             requiredDuringSchedulingIgnoredDuringExecution:
               nodeSelectorTerms: [{matchExpressions: [{<<: *gte, operator: Lte}]}]
-    rejected: not a valid selector operator
+    rejected: {field: matchExpressions.operator, reason: FieldValueInvalid}
 
   - apply:
       pod: preferred-gt

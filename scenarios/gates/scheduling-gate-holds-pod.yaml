@@ -12,7 +12,7 @@ steps:
       because: gate
       match: {status: {conditions: [{type: PodScheduled, status: "False", reason: SchedulingGated}]}}
   - patch: {pod: gated, schedulingGates: [*dataset, {name: example.com/quota-granted}]}
-    rejected: only deletion is allowed
+    rejected: {field: schedulingGates.name, reason: FieldValueForbidden}
 
   - patch: {pod: gated, schedulingGates: null}
   - expect: {pods: pod/gated, running: 1}

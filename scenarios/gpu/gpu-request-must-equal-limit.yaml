@@ -7,11 +7,11 @@ steps:
   - apply:
       - {pod: request-only, requests: {nvidia.com/gpu: 1}}
       - {deployment: request-only, requests: {nvidia.com/gpu: 1}}
-    rejected: Limit must be set
+    rejected: {field: resources.limits, reason: FieldValueRequired}
   - apply: {pod: unequal, requests: {nvidia.com/gpu: 1}, limits: {nvidia.com/gpu: 2}}
-    rejected: must be equal to nvidia.com/gpu limit
+    rejected: {field: resources.requests, reason: FieldValueInvalid}
   - apply: {pod: half, limits: {nvidia.com/gpu: 0.5}}
-    rejected: must be an integer
+    rejected: {field: resources.limits, reason: FieldValueInvalid}
 
   - apply: &limit-only
       pod: limit-only

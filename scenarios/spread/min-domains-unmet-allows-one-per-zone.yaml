@@ -20,7 +20,7 @@ steps:
       because: topology-spread
       spread: {by: topology.kubernetes.io/zone, counts: [1, 1]}
   - patch: {deployment: web, topologySpreadConstraints: [{<<: *three-zones, whenUnsatisfiable: ScheduleAnyway}]}
-    rejected: can only use minDomains if whenUnsatisfiable=DoNotSchedule
+    rejected: {field: topologySpreadConstraints.minDomains, reason: FieldValueInvalid}
 
   - node: {add: third}
   - expect: {pods: deployment/web, running: 6, spread: {by: topology.kubernetes.io/zone, counts: [2, 2, 2]}}

@@ -5,14 +5,14 @@ steps:
   - node: # 76 characters in all, 64 of them in the name
       name: general
       taint: example.com/kkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkk:NoSchedule
-    rejected: name part must be no more than 63
+    rejected: {field: taints.key, reason: FieldValueInvalid}
   - node: # 254 in the prefix
       name: general
       taint: "ppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp.\
         ppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp.\
         ppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp.\
         pppppppppppppppppppppppppppppppppppppppppppppppppppppppppppppp/name:NoSchedule"
-    rejected: prefix part must be no more than 253
+    rejected: {field: taints.key, reason: FieldValueInvalid}
 
   - node: # 253, the slash and 63 make 317
       name: general

@@ -3,11 +3,11 @@ nodes:
   general: {}
 steps:
   - node: {name: general, taint: "dedicated:NO_SCHEDULE"}
-    rejected: 'Unsupported value: "NO_SCHEDULE"'
+    rejected: {field: taints.effect, reason: FieldValueNotSupported}
   - node: {name: general, taint: "dedicated:PREFER_NO_SCHEDULE"}
-    rejected: 'Unsupported value: "PREFER_NO_SCHEDULE"'
+    rejected: {field: taints.effect, reason: FieldValueNotSupported}
   - node: {name: general, taint: "dedicated:NO_EXECUTE"}
-    rejected: 'Unsupported value: "NO_EXECUTE"'
+    rejected: {field: taints.effect, reason: FieldValueNotSupported}
 
   - node: {name: general, taint: ["dedicated:NoSchedule", "dedicated:PreferNoSchedule", "dedicated:NoExecute"]}
   - expect:

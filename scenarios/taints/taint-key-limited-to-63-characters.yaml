@@ -3,13 +3,13 @@ nodes:
   general: {}
 steps:
   - node: {name: general, taint: "kkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkkk:NoSchedule"} # 64
-    rejected: name part must be no more than 63
+    rejected: {field: taints.key, reason: FieldValueInvalid}
   - node: {name: general, taint: "-leading-dash:NoSchedule"}
-    rejected: must start and end with an alphanumeric character
+    rejected: {field: taints.key, reason: FieldValueInvalid}
   - node: {name: general, taint: "with space:NoSchedule"}
-    rejected: must consist of alphanumeric characters
+    rejected: {field: taints.key, reason: FieldValueInvalid}
   - node: {name: general, taint: "example.com/two/slashes:NoSchedule"}
-    rejected: with an optional DNS subdomain prefix
+    rejected: {field: taints.key, reason: FieldValueInvalid}
 
   - node:
       name: general

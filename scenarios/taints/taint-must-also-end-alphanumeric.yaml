@@ -3,11 +3,11 @@ nodes:
   general: {}
 steps:
   - node: {name: general, taint: "a-:NoSchedule"}
-    rejected: &bad-end must start and end with an alphanumeric character
+    rejected: {field: taints.key, reason: FieldValueInvalid}
   - node: {name: general, taint: "a.:NoSchedule"}
-    rejected: *bad-end
+    rejected: {field: taints.key, reason: FieldValueInvalid}
   - node: {name: general, taint: "a=a-:NoSchedule"}
-    rejected: *bad-end
+    rejected: {field: taints.value, reason: FieldValueInvalid}
 
   - node: {name: general, taint: ["a-1=a-1:NoSchedule", "a.b:NoSchedule"]}
   - expect: {object: node/general-0, match: {spec: {taints: [{key: a-1, value: a-1}, {key: a.b}]}}}

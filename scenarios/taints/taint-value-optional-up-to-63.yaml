@@ -5,9 +5,9 @@ steps:
   - node:
       name: general
       taint: long=vvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvvv:NoSchedule # 64
-    rejected: must be no more than 63
+    rejected: {field: taints.value, reason: FieldValueInvalid}
   - node: {name: general, taint: "odd=_underscore:NoSchedule"}
-    rejected: must start and end with an alphanumeric character
+    rejected: {field: taints.value, reason: FieldValueInvalid}
 
   - node:
       name: general

@@ -5,7 +5,7 @@ steps:
   - apply:
       pod: web
       tolerations: [&timed {key: maintenance, operator: Exists, effect: NoSchedule, tolerationSeconds: 60}]
-    rejected: effect must be 'NoExecute' when `tolerationSeconds` is set
+    rejected: {field: tolerations.effect, reason: FieldValueInvalid}
 
   - apply: {pod: web, tolerations: [{<<: *timed, effect: NoExecute}]}
   - expect: {pods: pod/web, running: 1}

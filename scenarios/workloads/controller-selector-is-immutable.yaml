@@ -10,9 +10,9 @@ steps:
       spec: &narrower
         selector: {matchLabels: {tier: gold}}
         template: {metadata: {labels: {tier: gold}}}
-    rejected: field is immutable
+    rejected: {field: spec.selector, reason: FieldValueInvalid}
   - patch: {apiVersion: apps/v1, kind: StatefulSet, metadata: {name: db}, spec: *narrower}
-    rejected: updates to statefulset spec for fields other than
+    rejected: {field: [spec.selector, spec]} # before 1.37, the whole spec is blamed
 
   - patch:
       - {deployment: web, labels: {tier: gold}}

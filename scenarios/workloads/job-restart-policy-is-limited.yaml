@@ -5,7 +5,7 @@ nodes:
   general: {}
 steps:
   - apply: {job: always, restartPolicy: Always}
-    rejected: '"OnFailure", "Never"'
+    rejected: {field: spec.restartPolicy}
 
   # Two at a time, since the wait before a replacement starts at ten seconds and doubles.
   - apply: {job: flaky, restartPolicy: Never, backoffLimit: 2, parallelism: 2, completions: 2}

@@ -8,7 +8,8 @@ from kubectl_sched.checks.cluster import Cluster
 from kubectl_sched.checks.findings import kubectl
 from kubectl_sched.diagnosis.explain_pod import DEFAULT_SCHEDULER
 from kubectl_sched.diagnosis.explain_workload import about_pods
-from kubectl_sched.diagnosis.scheduler_message import reasons_in, without_preemption_note
+from kubectl_sched.diagnosis.new_wording import may_have_new_wording
+from kubectl_sched.diagnosis.scheduler_message import has_unknown_wording, reasons_in, without_preemption_note
 from kubectl_sched.pools.devices import accelerator_of, offers_of, with_dra
 from kubectl_sched.pools.hardware import NODE_POOL, is_starting, lasting_taints
 from kubectl_sched.pools.node_pools import pool_taints
@@ -26,6 +27,7 @@ EXPLAINING = (
     *(kinds.NODE, kinds.NAMESPACE, kinds.SERVICE_ACCOUNT, kinds.QUOTA, kinds.LIMIT_RANGE, kinds.PRIORITY_CLASS),
     *(kinds.RUNTIME_CLASS, kinds.CLAIM, kinds.VOLUME, kinds.STORAGE_CLASS, shapes.CSI_NODE, kinds.DEVICE_CLASS),
     *(kinds.RESOURCE_SLICE, shapes.RESOURCE_CLAIM, shapes.RESOURCE_CLAIM_TEMPLATE, shapes.NODE_POOL, shapes.NODE_CLAIM),
+    shapes.DEVICE_TAINT_RULE,
 )
 MOST_EXPLAINED = 8  # An explanation weighs every node and every placed pod.
 _MOST_CAUSES = 4
@@ -88,7 +90,10 @@ class Waits:
         scheduler = pod["spec"].get("schedulerName") or DEFAULT_SCHEDULER
         if scheduler != DEFAULT_SCHEDULER:
             return scheduler in self._working_schedulers
-        return any(each.is_shortage or each.cause == "claim" for each in reasons_in(scheduler_message(pod)))
+        reasons = reasons_in(scheduler_message(pod))
+        if has_unknown_wording(reasons) and may_have_new_wording(self._cluster.source.version):
+            return True  # Whether it would fit an empty node is asked next.
+        return any(each.is_shortage or each.cause == "claim" for each in reasons)
 
     @cached_property
     def _working_schedulers(self) -> set[str]:

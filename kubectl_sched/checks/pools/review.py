@@ -23,7 +23,7 @@ from kubectl_sched.text import counted, some
 
 POOL_READS = (
     *(kinds.NODE, kinds.POD, kinds.DAEMON_SET, kinds.DEVICE_CLASS, kinds.RESOURCE_SLICE, shapes.RESOURCE_CLAIM),
-    *(shapes.NODE_POOL, shapes.NODE_CLAIM, shapes.EC2_NODE_CLASS, shapes.AUTO_NODE_CLASS),
+    *(shapes.NODE_POOL, shapes.NODE_CLAIM, shapes.EC2_NODE_CLASS, shapes.AUTO_NODE_CLASS, shapes.DEVICE_TAINT_RULE),
 )
 
 

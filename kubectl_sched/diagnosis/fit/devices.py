@@ -140,8 +140,8 @@ class Devices:
         if taints:
             texts = some(dict.fromkeys(format_taint(each[0]) for each in taints.values()), 3)
             facts.append(f"the device taint {texts} is on {some((each[2] for each in taints), 3)}")
-            # A driver taints a device that is faulty or under repair, so a toleration would not help the pod.
-            fix = f"find out from the driver's log why it set the device taint {texts}, or {fix}"
+            # A tainted device is faulty or under repair, so a toleration would not help the pod.
+            fix = f"find out from the driver's log or a DeviceTaintRule why the device taint {texts} is set, or {fix}"
         if free >= _count_of(request) and request.get("allocationMode") != "All":
             facts.append(f"the pod's requests need {wanted} together")
         return Obstacle("claim", f"{wants}; {', and '.join(facts)}", fix, SLIP if held else USUAL)

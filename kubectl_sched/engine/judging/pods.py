@@ -70,7 +70,8 @@ class _Judge:
             if not expect.pending:
                 self._pending.messages(tally.pending)
             elif wrong := self._pending.wrong_causes(tally.pending, expect.because):
-                raise self._not_yet(tally, wrong, final=self._is_final(tally))
+                is_unknown = self._pending.meets_unknown_wording(tally.pending)
+                raise self._not_yet(tally, wrong, final=self._is_final(tally), in_other_words=is_unknown)
         if missing := missing_event(context, expect.event, [entry.pod for entry in tally.history]):
             raise self._not_yet(tally, missing)
         if not self._selection.is_current(tally.pods):
@@ -108,8 +109,9 @@ class _Judge:
 
         self._context.waiter.until(look, extra=seconds)
 
-    def _not_yet(self, tally: Tally, *details: str, final: bool = False) -> NotYet:
-        return NotYet(self._expected, "; ".join(filter(None, [tally.summary(), *details])), final=final)
+    def _not_yet(self, tally: Tally, *details: str, final: bool = False, in_other_words: bool = False) -> NotYet:
+        seen = "; ".join(filter(None, [tally.summary(), *details]))
+        return NotYet(self._expected, seen, final=final, in_other_words=in_other_words)
 
 
 def _require_commands_start(pods: list[Json]) -> None:

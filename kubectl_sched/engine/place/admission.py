@@ -1,12 +1,13 @@
 """Sends a pod through a namespace's admission as a dry run. Webhooks and policies act, and nothing is stored."""
 
 from kubectl_sched.engine.context import ScenarioContext
-from kubectl_sched.engine.judging.refusals import check_refusal
+from kubectl_sched.engine.judging.refusals import check_refusal, has_stated_cause
 from kubectl_sched.engine.place.subjects import Subject
 from kubectl_sched.errors import NoVerdictError
 from kubectl_sched.kube.client import ApiError
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, entries, mapping, name_of
+from kubectl_sched.scenario.format.refusal import Refusal
 from kubectl_sched.text import suggest
 
 
@@ -37,15 +38,21 @@ def admitted(context: ScenarioContext, subject: Subject, namespace: str) -> Json
     return spec
 
 
-def require_rejected(context: ScenarioContext, subject: Subject, namespace: str, words: list[str]) -> None:
+def require_rejected(context: ScenarioContext, subject: Subject, namespace: str, wanted: Refusal) -> None:
     refusal = None
     try:
         context.client.create(_sendable(context, subject, namespace), dry_run=True)
     except ApiError as error:
         refusal = error
-    if refusal and not _is_a_policy(refusal) and not (any(words) and all(each in refusal.message for each in words)):
+    if refusal and not _is_a_policy(refusal) and not _is_the_stated_one(refusal, wanted):
         raise NoVerdictError(f"{subject.title} was refused, but not by a policy on placement: {refusal.message}")
-    check_refusal(context, subject.title, refusal, words)
+    check_refusal(context, subject.title, refusal, wanted)
+
+
+def _is_the_stated_one(refusal: ApiError, wanted: Refusal) -> bool:
+    """A reason alone is not enough, since a full quota is Forbidden too."""
+    has_words = all(each in refusal.message for each in wanted.message)
+    return bool(wanted.field or any(wanted.message)) and has_words and has_stated_cause(refusal, wanted)
 
 
 def _is_a_policy(refusal: ApiError) -> bool:

@@ -24,7 +24,7 @@ from kubectl_sched.state.view import ClusterView
 from kubectl_sched.text import suggest
 
 FLEET_READS = (
-    *(kinds.DAEMON_SET, shapes.NODE_POOL, shapes.EC2_NODE_CLASS, shapes.AUTO_NODE_CLASS),
+    *(kinds.DAEMON_SET, shapes.NODE_POOL, shapes.EC2_NODE_CLASS, shapes.AUTO_NODE_CLASS, shapes.DEVICE_TAINT_RULE),
     *(kinds.DEVICE_CLASS, kinds.RESOURCE_SLICE, shapes.RESOURCE_CLAIM, shapes.RESOURCE_CLAIM_TEMPLATE),
 )
 

@@ -6,7 +6,8 @@ are checked before resources, so the shortage in the scheduler's message counts 
 
 import copy
 
-from kubectl_sched.diagnosis.scheduler_message import reasons_in
+from kubectl_sched.diagnosis.new_wording import may_have_new_wording
+from kubectl_sched.diagnosis.scheduler_message import has_unknown_wording, reasons_in
 from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.place.fleet import Candidate
 from kubectl_sched.errors import NoVerdictError
@@ -89,7 +90,9 @@ class Prober:
         finally:
             self._context.client.delete(probe, force=True)
         reasons = reasons_in(message)
-        if not message or any(reason.cause is None for reason in reasons):
+        if has_unknown_wording(reasons) and may_have_new_wording(self._context.run.version):
+            raise Failure("a known answer on a probe", message, in_other_words=True)
+        if not message or has_unknown_wording(reasons):
             raise NoVerdictError(f"the scheduler's answer on a probe is not understood: {message or 'it was bound'}")
         short = max((reason.nodes or 0 for reason in reasons if reason.is_shortage), default=0)
         return short + sum(reason.nodes or 0 for reason in reasons if reason.cause == "pod-affinity")

@@ -4,7 +4,7 @@ import math
 import secrets
 from functools import partial
 
-from kubectl_sched.diagnosis.scheduler_message import reasons_in
+from kubectl_sched.diagnosis.scheduler_message import has_unknown_wording, reasons_in
 from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.judging.pod_selection import workloads_of
 from kubectl_sched.engine.probing.pods import ask_scheduler, explaining_refusal, probe_pod
@@ -81,8 +81,9 @@ def wait_for_empty_cluster(context: ScenarioContext) -> None:
 
     def look() -> None:
         message = scheduler_message(ask_scheduler(context, probe_manifest("sentinel", {})))
-        if not any(reason.cause == "no-node" for reason in reasons_in(message)):
-            raise NotYet("the scheduler to see an empty cluster", message)
+        reasons = reasons_in(message)
+        if not any(reason.cause == "no-node" for reason in reasons):
+            raise NotYet("the scheduler to see an empty cluster", message, in_other_words=has_unknown_wording(reasons))
 
     context.waiter.until(look)
 

@@ -7,7 +7,13 @@ in its siblings' spread and affinity until it is deleted, so as few as possible 
 import copy
 import time
 
-from kubectl_sched.diagnosis.scheduler_message import Reason, reasons_in, unexplained
+from kubectl_sched.diagnosis.scheduler_message import (
+    Reason,
+    has_unknown_wording,
+    reasons_in,
+    unexplained,
+    with_claims_as_shortages,
+)
 from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.probing.pods import ask_scheduler, explaining_refusal
 from kubectl_sched.kube.client import ApiError
@@ -16,8 +22,9 @@ from kubectl_sched.nodes.fence import fence
 from kubectl_sched.observe.probes import clone_of, probe_manifest, verdict_on
 from kubectl_sched.observe.settle import Unsettled
 from kubectl_sched.rules.objects import Json, controller_of, entries, name_of, uid_of
-from kubectl_sched.rules.pods import containers_of, node_of, scheduler_message, state_of
+from kubectl_sched.rules.pods import containers_of, is_device, node_of, requests_of, scheduler_message, state_of
 from kubectl_sched.rules.selectors import meets, required_terms
+from kubectl_sched.scenario.format.values import INSUFFICIENT
 from kubectl_sched.scenario.runs_on import pod_specs
 
 _FRESH_FOR = 1.0
@@ -57,11 +64,19 @@ class PendingJudge:
         for pod, message in self.messages(pending):
             nodes = _nodes_considered(pod, self._context.hosts.present())
             reasons = self._reasons(pod, message, nodes)
+            if "claim" not in stated and not pod["spec"].get("resourceClaims"):
+                devices = [name for name in requests_of(pod["spec"]) if is_device(name)]
+                named = [name for name in devices if INSUFFICIENT + name in stated]
+                reasons = with_claims_as_shortages(reasons, named or devices)
             if gap := unexplained(reasons, stated, nodes):
                 return f"pod {name_of(pod)}: {gap}"
             seen.update(reason.cause for reason in reasons)
         absent = [cause for cause in stated if cause not in seen]
         return f"none of the scenario's nodes refused for {', '.join(absent)}" if absent else ""
+
+    def meets_unknown_wording(self, pending: list[Json]) -> bool:
+        tried = (message for pod, message in self.messages(pending) if state_of(pod) != "gated")
+        return any(has_unknown_wording(reasons_in(message)) for message in tried)
 
     def _reasons(self, pod: Json, message: str, nodes: int) -> list[Reason]:
         if state_of(pod) == "gated":

@@ -61,7 +61,9 @@ class Apply(Verb[list[Any]]):
                 check_refusal(context, reference, None, step.rejected)
             if step.warning and not any(step.warning in warning for warning in reply.warnings):
                 seen = "; ".join(reply.warnings) or "no warning"
-                raise Failure(f"a warning about {reference} with '{step.warning}'", seen)
+                raise Failure(
+                    f"a warning about {reference} with '{step.warning}'", seen, in_other_words=bool(reply.warnings)
+                )
             await_admission(context, reply.body)
             for add_on in add_ons_of(context.scenario):
                 add_on.await_written(context, reply.body)

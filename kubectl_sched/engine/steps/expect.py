@@ -1,12 +1,14 @@
 """`expect`: waits for an outcome of pods, of another object or of an API."""
 
+from kubectl_sched.diagnosis.new_wording import may_have_new_wording, without_messages
 from kubectl_sched.documents import Location
 from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.judging.objects import expect_object
 from kubectl_sched.engine.judging.pods import expect_pods
 from kubectl_sched.engine.verb import Rights, Verb
+from kubectl_sched.outcomes import Failure
 from kubectl_sched.rules import kinds
-from kubectl_sched.scenario.format.expectation import Expect
+from kubectl_sched.scenario.format.expectation import Event, Expect
 from kubectl_sched.scenario.format.file import Scenario
 from kubectl_sched.scenario.format.references import parse_reference
 from kubectl_sched.scenario.format.step import Effects, Step
@@ -46,10 +48,31 @@ class ExpectVerb(Verb[Expect]):
                 yield kind, "get" if reference.name else "list"
 
     def run(self, context: ScenarioContext, arguments: Expect, step: Step) -> None:
-        if arguments.pods:
-            expect_pods(context, arguments)
-        else:
-            expect_object(context, arguments)
+        try:
+            _judge(context, arguments)
+        except Failure as failure:
+            if not failure.in_other_words and may_have_new_wording(context.run.version):
+                failure.in_other_words = _holds_but_for_wording(context, arguments)
+            raise
+
+
+def _judge(context: ScenarioContext, expect: Expect) -> None:
+    if expect.pods:
+        expect_pods(context, expect)
+    else:
+        expect_object(context, expect)
+
+
+def _holds_but_for_wording(context: ScenarioContext, expect: Expect) -> bool:
+    events = [Event(reason=each.reason) for each in expect.event if each.reason]
+    match = without_messages(expect.match)
+    if (events, match) == (expect.event, expect.match):
+        return False
+    try:
+        _judge(context, expect.model_copy(update={"event": events, "match": match}))
+    except Failure as failure:
+        return failure.in_other_words
+    return True
 
 
 VERB = ExpectVerb()

@@ -17,8 +17,9 @@ from kubectl_sched.rules.objects import Json, namespace_of
 from kubectl_sched.rules.selectors import parse_selector
 from kubectl_sched.scenario.format.file import Scenario
 from kubectl_sched.scenario.format.references import POD_OWNERS, parse_reference, selector_as_text
+from kubectl_sched.scenario.format.refusal import Rejected
 from kubectl_sched.scenario.format.shorthand import spelled_out
-from kubectl_sched.scenario.format.step import Effects, Refusal, Step
+from kubectl_sched.scenario.format.step import Effects, Step
 from kubectl_sched.scenario.lint import Linter
 from kubectl_sched.scenario.manifests import file_beside
 from kubectl_sched.state.printed import printed_objects
@@ -61,8 +62,8 @@ class PlaceStep(FileModel):
     """Some matching node would accept the pod, and no other node would."""
     every: Selector | None = None
     """Each matching node would accept the pod. A DaemonSet's pod must also be running there."""
-    rejected: Refusal = Field(default=[])
-    """Admission must refuse the pod, in these words; true for any policy's. It may also stand beside place."""
+    rejected: Rejected = None
+    """Admission must [refuse](#rejected) the pod; true for any policy's. It may also stand beside place."""
     _objects: list[Json] = PrivateAttr(default=[])  # of the pod or the file
 
     @model_validator(mode="after")

@@ -8,6 +8,7 @@ from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import Json, dig, entries, mapping, name_of
 from kubectl_sched.rules.selectors import any_term_matches
 from kubectl_sched.rules.taints import untolerated
+from kubectl_sched.state import shapes
 from kubectl_sched.state.source import DeniedError
 from kubectl_sched.state.view import ClusterView
 
@@ -39,7 +40,20 @@ def devices_on(node: Json, view: ClusterView) -> list[Device]:
             fields = mapping(device, "basic") or device  # as v1beta1 has them
             if _reaches(spec, node) and _reaches(fields, node):
                 found.append(Device((*_pool_of(spec), str(device.get("name", ""))), fields))
-    return found
+    return [_with_taints_of_rules(each, view) for each in found]
+
+
+def _with_taints_of_rules(device: Device, view: ClusterView) -> Device:
+    """A DeviceTaintRule with an empty selector taints every device, and one with no selector taints none."""
+    identity = dict(zip(("driver", "pool", "device"), device.id, strict=True))
+    added = [
+        rule["spec"]["taint"]
+        for rule in at_hand(shapes.DEVICE_TAINT_RULE, view)
+        if dig(rule, "spec", "taint")
+        and (selector := rule["spec"].get("deviceSelector")) is not None
+        and selector.items() <= identity.items()
+    ]
+    return Device(device.id, device.fields | {"taints": entries(device.fields, "taints") + added}) if added else device
 
 
 def _pool_of(spec: Json) -> tuple[str, str]:

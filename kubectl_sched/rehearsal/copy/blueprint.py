@@ -40,7 +40,7 @@ LOADED = (
     *(kinds.NODE, shapes.CSI_NODE, kinds.CLAIM, kinds.VOLUME, kinds.DEVICE_CLASS, kinds.RESOURCE_SLICE),
     *(shapes.RESOURCE_CLAIM_TEMPLATE, kinds.DEPLOYMENT, kinds.STATEFUL_SET, kinds.DAEMON_SET, kinds.JOB),
     *(kinds.REPLICA_SET, kinds.POD, shapes.RESOURCE_CLAIM, kinds.BUDGET, kinds.QUOTA, kinds.LIMIT_RANGE),
-    *(shapes.ADMISSION_POLICY, shapes.ADMISSION_POLICY_BINDING),
+    *(shapes.DEVICE_TAINT_RULE, shapes.ADMISSION_POLICY, shapes.ADMISSION_POLICY_BINDING),
 )
 _WORTH_MISSING = (
     kinds.POD,
@@ -64,7 +64,7 @@ class Blueprint:
                 held[kind] = source.objects(kind)
             except (LackingError, DeniedError):
                 self.unknown.add(kind)
-        # The sandbox's Kubernetes does not serve an extended resource from DRA.
+        # Unlike the scheduler's own claims for an extended resource, these work on every version, and can be undone.
         dumped_nodes, view = held[kinds.NODE], ClusterView(source)
         held[kinds.NODE] = [as_if_advertised(node, view) for node in dumped_nodes]
         doomed = {name_of(each) for each in held[kinds.NAMESPACE] if is_terminating(each)}
@@ -80,6 +80,8 @@ class Blueprint:
             self.notes.append("devices that DRA serves as an extended resource were counted apart from claims")
         if leaving := [pod for pod in held[kinds.POD] if is_terminating(pod) and not is_finished(pod)]:
             self.notes.append(f"terminating pods, which still take room, were left out ({some(map(name_of, leaving))})")
+        if grouped := [pod for pod in held[kinds.POD] if dig(pod, "spec", "schedulingGroup")]:
+            self.notes.append(f"the pods of a PodGroup are placed one by one ({some(map(name_of, grouped))})")
         if left_out := [name_of(each) for each in held[shapes.ADMISSION_POLICY] if takes_parameters(each)]:
             self.notes.append(f"admission policies with parameters were left out ({some(left_out)})")
         if self.objects[shapes.ADMISSION_POLICY]:

@@ -21,7 +21,7 @@ from kubectl_sched.rehearsal.copy.cluster_copy import ClusterCopy
 from kubectl_sched.rehearsal.copy.settle import STALLED_SECONDS, pass_scheduler
 from kubectl_sched.rehearsal.copy.stand_ins import skeleton
 from kubectl_sched.rules import kinds
-from kubectl_sched.rules.objects import HOSTNAME, Json, controller_of, entries, labels_of, mapping, name_of, uid_of
+from kubectl_sched.rules.objects import HOSTNAME, Json, controller_of, dig, entries, labels_of, mapping, name_of, uid_of
 from kubectl_sched.rules.owners import controller_key, key_of, title_of
 from kubectl_sched.rules.pods import amounts, node_of, requests_of, state_of, total
 from kubectl_sched.rules.quantities import format_quantity
@@ -93,6 +93,8 @@ class Machines:
         made = node_object(name_of(node), {}, entries(node, "spec", "taints"), room)
         made["metadata"]["labels"] = labels_of(node)
         made["spec"]["unschedulable"] = True
+        if features := dig(model or next(iter(dump.nodes), {}), "status", "declaredFeatures"):
+            made["status"]["declaredFeatures"] = features
         self._client.create(made)
         # Admission taints every new node as not Ready, and in a trial no node controller takes that off.
         self._client.patch(made, {"spec": made["spec"]})

@@ -7,6 +7,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from kubectl_sched.rules.objects import Json
 from kubectl_sched.scenario.format.expectation import Expect
+from kubectl_sched.scenario.format.refusal import Refusal, Rejected
 from kubectl_sched.text import shorten, suggest
 from kubectl_sched.validation import Duration, FileModel, KeyedError, as_list
 
@@ -26,13 +27,6 @@ def _known_plugins(value: Any) -> Any:
     return as_list(value)
 
 
-def _refusal(value: Any) -> Any:
-    if isinstance(value, bool):
-        return [""] if value else []
-    return as_list(value)
-
-
-Refusal = Annotated[list[str], BeforeValidator(_refusal, json_schema_input_type=bool | str | list[str])]
 Plugins = Annotated[list[str], BeforeValidator(_known_plugins, json_schema_input_type=str | list[str])]
 
 
@@ -52,7 +46,7 @@ class Effects:
 class Step:
     verb: str
     arguments: Any
-    rejected: list[str]
+    rejected: Refusal | None
     warning: str | None
     when: list[str]
     unless: list[str]
@@ -76,8 +70,8 @@ class Step:
 class StepKeys(FileModel):
     """The loader adds a key for each verb."""
 
-    rejected: Refusal = Field(default=[])
-    """Beside apply, patch, node, evict or place: the API server must refuse, in these words; true for any."""
+    rejected: Rejected = None
+    """Beside apply, patch, node, evict or place: the API server must [refuse](#rejected) in this way."""
     warning: Annotated[str, Field(min_length=1)] | None = None
     """Beside apply or patch: the API server must send a warning with these words."""
     when: Plugins = Field(default=[])

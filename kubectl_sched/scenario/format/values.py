@@ -21,6 +21,7 @@ CAUSES = (
     "ports",
     "volume",
     "claim",
+    "features",
     "gate",
     "no-node",
 )

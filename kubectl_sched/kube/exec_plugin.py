@@ -18,6 +18,7 @@ from itertools import pairwise
 from pathlib import Path
 
 from kubectl_sched.errors import NoVerdictError
+from kubectl_sched.kube.kuberc import permitted_program
 from kubectl_sched.masking import credentials_in, hide, warily_masked
 from kubectl_sched.rules.objects import Json, entries, mapping
 from kubectl_sched.text import one_line
@@ -39,9 +40,10 @@ def run_exec_plugin(plugin: Json, cluster: Json, timeout: float) -> Credential:
     variables = {str(each.get("name")): str(each.get("value")) for each in entries(plugin, "env")}
     environment = os.environ | variables
     environment["KUBERNETES_EXEC_INFO"] = json.dumps(_exec_info(plugin, cluster))
+    program = permitted_program(command[0])
     try:
         process = subprocess.Popen(
-            command,
+            [program, *command[1:]],
             env=environment,
             stdin=subprocess.DEVNULL,
             stdout=subprocess.PIPE,

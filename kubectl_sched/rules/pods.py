@@ -132,23 +132,30 @@ def requests_of(spec: Json) -> Amounts:
 
 
 def held_by(pod: Json) -> Amounts:
-    """While a pod is resized in place, each container holds the most of what it asks for, was granted and has."""
-    spec = mapping(pod, "spec")
+    """While a pod is resized in place, it holds the most of what it asks for, was granted and has."""
+    spec, whole = mapping(pod, "spec"), mapping(pod, "status")
+    if whole.get("allocatedResources") and dig(whole, "resources", "requests"):
+        # Where a pod can be resized as a whole, its kubelet reports the sums.
+        asked = requests_of(spec | {"overhead": {}})
+        del asked["pods"]
+        return requests_of(spec | _at_most(pod, asked, whole))
     statuses = {each.get("name"): each for each in container_statuses(pod) if each.get("resources")}
     if not statuses:
         return requests_of(spec)
-    is_refused = condition(pod, "PodResizePending").get("reason") == "Infeasible"
 
-    def at_most(container: Json) -> Json:
-        if not (status := statuses.get(container.get("name"))):
-            return container
-        sizes = [amounts(mapping(status, "resources", "requests")), amounts(mapping(status, "allocatedResources"))]
-        asked = container_requests(container)
-        sizes += [] if is_refused else [asked]
-        most = asked | {name: max(size.get(name, Fraction()) for size in sizes) for each in sizes for name in each}
-        return container | {"resources": {"requests": {name: format_quantity(name, most[name]) for name in most}}}
+    def resized(container: Json) -> Json:
+        status = statuses.get(container.get("name"))
+        return container | _at_most(pod, container_requests(container), status) if status else container
 
-    return requests_of(spec | {key: list(map(at_most, entries(spec, key))) for key in ("initContainers", "containers")})
+    return requests_of(spec | {key: list(map(resized, entries(spec, key))) for key in ("initContainers", "containers")})
+
+
+def _at_most(pod: Json, asked: Amounts, status: Json) -> Json:
+    """The `resources` that a container or a whole pod holds. A size that the kubelet has refused does not count."""
+    sizes = [amounts(mapping(status, "resources", "requests")), amounts(mapping(status, "allocatedResources"))]
+    sizes += [] if condition(pod, "PodResizePending").get("reason") == "Infeasible" else [asked]
+    most = asked | {name: max(size.get(name, Fraction()) for size in sizes) for each in sizes for name in each}
+    return {"resources": {"requests": {name: format_quantity(name, most[name]) for name in most}}}
 
 
 def allocatable(node: Json) -> Amounts:

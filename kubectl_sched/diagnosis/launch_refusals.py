@@ -8,14 +8,12 @@ from kubectl_sched.pools.definitions import NODE_CLASSES, Definition, find_node_
 from kubectl_sched.pools.devices import accelerator_of
 from kubectl_sched.pools.hardware import CAPACITY_TYPE, NODE_POOL
 from kubectl_sched.pools.launch_options import Unmet
-from kubectl_sched.pools.node_pools import contradicted_keys, denial, is_well_known, node_class_of
+from kubectl_sched.pools.node_pools import contradicted_keys, denial, node_class_of
 from kubectl_sched.pools.pool import Pool
 from kubectl_sched.pools.projection import would_have_built_in_plugin
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import (
     HOSTNAME,
-    OS,
-    ZONE,
     Json,
     annotations_of,
     condition,
@@ -52,12 +50,7 @@ def node_pool_faults(definition: Definition, view: ClusterView) -> Iterator[str]
 
 
 def contradiction(definition: Definition) -> str:
-    """Karpenter overlooks one in a label of the user's own, unless the pod selects that label."""
-    if not definition.is_node_pool:
-        return ""
-    keys = [key for key in contradicted_keys(definition.obj) if is_well_known(definition.obj, key)]
-    absent = [rule["key"] for rule in definition.requirements if rule["operator"] == "DoesNotExist"]
-    keys += [key for key in absent if key in (ZONE, OS)]
+    keys = contradicted_keys(definition.obj) if definition.is_node_pool else []
     return f"no node can meet the NodePool's own requirements on {keys[0]}" if keys else ""
 
 

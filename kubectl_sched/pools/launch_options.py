@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from kubectl_sched.pools.devices import accelerator_of
 from kubectl_sched.pools.hardware import CAPACITY_TYPE, INSTANCE_TYPE
-from kubectl_sched.pools.node_pools import contradicted_keys, is_known_to_karpenter, meets_requirement, telling_values
+from kubectl_sched.pools.node_pools import is_known_to_karpenter, keys_without_value, meets_requirement, telling_values
 from kubectl_sched.pools.pool import Pool, zone_of
 from kubectl_sched.pools.projection import open_choices, projected_nodes, type_keys, zones_of
 from kubectl_sched.rules import kinds
@@ -84,7 +84,7 @@ class LaunchOptions:
         needs, definition = f"the pod needs {' and '.join(map(describe, rules))}", self.pool.definition
         if key == HOSTNAME:
             return self if allows("a new name") else Unmet(f"{needs}, and a new node has a name of its own")
-        if definition and definition.is_node_pool and key in contradicted_keys(definition.obj):
+        if definition and definition.is_node_pool and key in keys_without_value(definition.obj):
             return self if allows(None) else Unmet(f"{needs}, on which the NodePool contradicts itself")
         by_zone = {zone: zone if _ZONE_NAME.fullmatch(key) else each.get(key) for zone, each in self.zones.items()}
         if any(by_zone.values()):

@@ -4,7 +4,7 @@ import re
 from collections import defaultdict
 
 from kubectl_sched.pools.hardware import NODE_POOL
-from kubectl_sched.rules.objects import COMPUTE_TYPE, Json, condition, dig, entries, mapping, name_of
+from kubectl_sched.rules.objects import COMPUTE_TYPE, OS, ZONE, Json, condition, dig, entries, mapping, name_of
 from kubectl_sched.rules.selectors import equalities, is_empty_term, meets, required_terms
 from kubectl_sched.rules.taints import repelling
 
@@ -48,11 +48,18 @@ def denial(obj: Json, kind: str) -> str:
     return ": ".join(dict.fromkeys(filter(None, [found.get("reason"), found.get("message")]))) or f"{kind} is False"
 
 
-def contradicted_keys(pool: Json) -> list[str]:
+def keys_without_value(pool: Json) -> list[str]:
     """The labels for which its requirements and its template's labels leave no value."""
     rules = entries(pool, "spec", "template", "spec", "requirements")
     keys = dict.fromkeys(rule["key"] for rule in rules)
     return [key for key in keys if not _can_meet(pool, [rule for rule in rules if rule["key"] == key])]
+
+
+def contradicted_keys(pool: Json) -> list[str]:
+    """Those that stop every launch. Karpenter overlooks a label of the user's own, unless the pod selects it."""
+    rules = entries(pool, "spec", "template", "spec", "requirements")
+    absent = [rule["key"] for rule in rules if rule["operator"] == "DoesNotExist" and rule["key"] in (ZONE, OS)]
+    return [key for key in keys_without_value(pool) if is_well_known(pool, key)] + absent
 
 
 def is_well_known(pool: Json, key: str) -> bool:

@@ -51,7 +51,7 @@ steps:
       spec:
         template:
           spec:
-            expireAfter: 720h
+            expireAfter: 240h
   - expect:
       object: nodeclaim
       count: 0
@@ -60,5 +60,5 @@ steps:
   - expect:
       object: nodeclaim
       count: 1
-      match: {spec: {expireAfter: {$contains: 720h}}}
+      match: {spec: {expireAfter: {$contains: 240h}}}
   - expect: {pods: deployment/api, running: 1}

@@ -25,6 +25,8 @@ from kubectl_sched.text import counted, one_line, some
 
 _STEPS_OF_A_LAUNCH = ("Launched", "Registered", "Initialized")
 _LONGEST_DRAIN = "2m"  # so that no pod can keep an instance running once its pool is deleted
+_AUTO_MODE_EXPIRY = "336h"  # Auto Mode refuses more than 21 days with the drain, and Karpenter's default is 30.
+_EVENT_SOURCES = ("karpenter", "eks-auto-mode/compute")
 
 
 class Karpenter(AddOn):
@@ -91,6 +93,8 @@ class Karpenter(AddOn):
             del spec["nodeClassRef"]
         spec.setdefault("requirements", [])
         spec.setdefault("terminationGracePeriod", _LONGEST_DRAIN)
+        if node_class_of(context.run).is_auto_mode:
+            spec.setdefault("expireAfter", _AUTO_MODE_EXPIRY)
         # Karpenter's default would move pods about while a scenario on something else counts them.
         branch(obj, "spec", "disruption").setdefault("consolidateAfter", "Never")
 
@@ -108,7 +112,7 @@ class Karpenter(AddOn):
                 yield f"The NodeClaim {name_of(claim)} is not {unmet.lower()}: {why}"
         unplaced = {name_of(pod) for pod in context.pod_history.pods() if not node_of(pod)}
         for event in context.client.list_all(kinds.EVENT, context.namespace, fields="reason=FailedScheduling"):
-            if dig(event, "source", "component") == "karpenter" and event["involvedObject"]["name"] in unplaced:
+            if is_from_karpenter(event) and event["involvedObject"]["name"] in unplaced:
                 yield f"Karpenter says of {event['involvedObject']['name']}: {one_line(event['message'], 1000)}"
 
     def tear_down(self, context: ScenarioContext) -> None:
@@ -120,6 +124,11 @@ class Karpenter(AddOn):
         for obj in pools + budgets:
             with contextlib.suppress(ApiError):
                 context.client.delete(obj)
+
+
+def is_from_karpenter(event: Json) -> bool:
+    """An event that was written through events.k8s.io has no source."""
+    return (dig(event, "source", "component") or event.get("reportingComponent")) in _EVENT_SOURCES
 
 
 def _await_ready(context: ScenarioContext, pool: Json) -> None:

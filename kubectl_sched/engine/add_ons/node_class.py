@@ -10,10 +10,11 @@ from kubectl_sched.rules.objects import ZONE, Json, entries, labels_of, name_of
 from kubectl_sched.run.context import RunContext
 from kubectl_sched.text import some
 
+_AUTO_MODE_GROUP = "eks.amazonaws.com"
 # Each provider's group is also the prefix of its labels.
 CLASS_KINDS = (
     Kind("karpenter.k8s.aws/v1", "EC2NodeClass", "ec2nodeclasses", False),
-    Kind("eks.amazonaws.com/v1", "NodeClass", "nodeclasses", False),
+    Kind(f"{_AUTO_MODE_GROUP}/v1", "NodeClass", "nodeclasses", False),
     Kind(f"{KWOK_GROUP}/v1alpha1", "KWOKNodeClass", "kwoknodeclasses", False),
 )
 
@@ -31,6 +32,10 @@ class NodeClass:
     @property
     def is_simulated(self) -> bool:
         return self.group == KWOK_GROUP
+
+    @property
+    def is_auto_mode(self) -> bool:
+        return self.group == _AUTO_MODE_GROUP
 
     @property
     def reference(self) -> Json:

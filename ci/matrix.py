@@ -3,21 +3,44 @@
 import argparse
 import sys
 import tempfile
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 from ci import generate
-from ci.support.command import verify
+from ci.support.command import Ran, verify
+from ci.support.later_features import gated_spec, gpu_device_class
 from ci.support.record import update_record
 from ci.support.schedulers import MOST_ALLOCATED, write_scheduler_config
+from ci.support.staging import staged, usual_nodes
+from kubectl_sched.settings import SUPPORTED_KUBERNETES, SandboxSpec
 
-VERSIONS = ("1.30", "1.31", "1.32", "1.33", "1.34")
+
+def _in_a_sandbox(*flags: object) -> Ran:
+    return verify("--sandbox", "--suite", "core", "--suite", "scale", *flags)
+
+
+def _beside_a_dra_driver(spec: SandboxSpec) -> Ran:
+    """A sandbox has no DeviceClass, so this is a staged cluster."""
+    with staged(usual_nodes(), spec) as cluster:
+        cluster.client.create(gpu_device_class())
+        return verify("--kubeconfig", cluster.kubeconfig, "--virtual-nodes", "--suite", "core")
+
+
+def _cells(folder: Path) -> dict[str, Callable[[], Ran]]:
+    newest = SUPPORTED_KUBERNETES[-1]
+    return {
+        **{version: partial(_in_a_sandbox, "--kubernetes-version", version) for version in SUPPORTED_KUBERNETES},
+        "eks": partial(_in_a_sandbox, "--profile", "eks", "--strict"),
+        "MostAllocated": partial(_in_a_sandbox, "--scheduler-config", write_scheduler_config(folder, MOST_ALLOCATED)),
+        "1.34-gates": partial(_beside_a_dra_driver, gated_spec()),
+        f"{newest}-dra": partial(_beside_a_dra_driver, SandboxSpec(newest)),
+    }
 
 
 def main() -> int:
     with tempfile.TemporaryDirectory() as folder:
-        cells: dict[str, list[object]] = {version: ["--kubernetes-version", version] for version in VERSIONS}
-        cells["eks"] = ["--profile", "eks", "--strict"]
-        cells["MostAllocated"] = ["--scheduler-config", write_scheduler_config(Path(folder), MOST_ALLOCATED)]
+        cells = _cells(Path(folder))
         parser = argparse.ArgumentParser(prog="python -m ci.matrix", description=__doc__)
         parser.add_argument("cells", nargs="*", help=f"any of {', '.join(cells)}; all by default")
         chosen = parser.parse_args().cells or list(cells)
@@ -25,7 +48,7 @@ def main() -> int:
             parser.error(f"there is no cell {min(unknown)}")
         red = 0
         for cell in chosen:
-            ran = verify("--sandbox", "--suite", "core", "--suite", "scale", *cells[cell])
+            ran = cells[cell]()
             notable = [line for line in ran.output.splitlines() if line and not line.startswith("PASS")]
             print(f"== {cell}: exit {ran.code}", *notable, sep="\n", flush=True)
             update_record(cell, set(ran.cases), ran.named("passed"))

@@ -65,6 +65,8 @@ def faulty_proxy(cluster, folder, fault=lambda method, path: None, after=lambda 
             body, what = self.body(), fault(self.command, self.path)
             if isinstance(what, int):
                 self.answer(what, {"kind": "Status", "message": "injected", "code": what}, [("Retry-After", 0)])
+            elif isinstance(what, dict):
+                self.answer(200, what)
             elif what == "expire":
                 self.answer(200, json.dumps({"type": "ERROR", "object": {"code": 410}}).encode() + b"\n")
             elif what == "hang":

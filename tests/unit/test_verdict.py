@@ -1,6 +1,6 @@
 import pytest
 
-from kubectl_sched.diagnosis.scheduler_message import reasons_in, unexplained
+from kubectl_sched.diagnosis.scheduler_message import reasons_in, unexplained, with_claims_as_shortages
 
 TAINT = "node(s) had untolerated taint(s)"
 AFFINITY = "node(s) didn't match Pod's node affinity/selector"
@@ -28,12 +28,38 @@ def message(body):
         ("node(s) had volume node affinity conflict", "volume"),
         ("cannot allocate all claims", "claim"),
         ("Insufficient nvidia.com/mig-1g.5gb", "insufficient nvidia.com/mig-1g.5gb"),
+        ("cannot fit resource", "claim"),
+        ("node(s) didn't match Pod's required features", "features"),
+        ("ebs.csi.aws.com CSI driver is not installed on the node", "volume"),
+        ("node(s) unavailable due to PersistentVolumeClaim with ReadWriteOncePod access mode already in-use", "volume"),
         ("Too many pods", "insufficient pods"),
         ("node(s) displeased a custom plugin", None),
     ],
 )
 def test_causes_leave_out_other_nodes_and_preemption(wording, cause):
     assert [(each.nodes, each.cause) for each in reasons_in(message(f"2 {wording}, 7 {OTHERS}"))] == [(2, cause)]
+
+
+@pytest.mark.parametrize(
+    "note",
+    [
+        "deletion of ResourceClaim completed",
+        "pod group preemption: not eligible",
+        "preemption: found a potential placement for pod on node a, preempting 1 victims",
+        "a later plugin's note: 1 node(s) were tried, 2 were not.",
+    ],
+)
+def test_no_note_after_the_reasons_is_taken_for_one(note):
+    reasons = reasons_in(f"0/3 nodes are available: 1 {TAINT}, 2 Insufficient nvidia.com/mig-1g.5gb. {note}")
+    assert [(each.nodes, each.cause) for each in reasons] == [(1, "taint"), (2, "insufficient nvidia.com/mig-1g.5gb")]
+
+
+def test_nodes_that_dra_leaves_short_are_counted_with_those_that_a_plugin_does():
+    reasons = reasons_in(message(f"1 Insufficient nvidia.com/gpu, 1 cannot allocate all claims, 1 {TAINT}"))
+    stated = ["taint", "insufficient nvidia.com/gpu"]
+    assert unexplained(reasons, stated, 3)
+    assert not unexplained(with_claims_as_shortages(reasons, ["nvidia.com/gpu"]), stated, 3)
+    assert with_claims_as_shortages(reasons, []) == reasons
 
 
 @pytest.mark.parametrize(

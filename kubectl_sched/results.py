@@ -2,7 +2,7 @@
 
 from collections import Counter
 from dataclasses import asdict, dataclass, field
-from typing import Any, Literal
+from typing import Any, Literal, NotRequired
 
 from typing_extensions import TypedDict  # pydantic cannot validate typing's before Python 3.12
 
@@ -53,11 +53,17 @@ class ZoneEvidence(TypedDict):
     podRan: bool
 
 
+class PodStartEvidence(TypedDict):
+    seconds: float  # from a pod's creation until it ran, for the slowest of a pool's pods
+    woken: bool  # the time includes the launch of the pool's first node
+
+
 class PoolEvidence(TypedDict):
     kind: str  # such as NodePool or node group
     resource: str  # of its devices; empty for an ordinary pool
     zones: list[ZoneEvidence]  # none for a pool at zero
     notChecked: list[str]  # each is a sentence that says what was left out, and why
+    podStart: NotRequired[PodStartEvidence]  # only if a pod ran
 
 
 class Place(TypedDict):

@@ -10,10 +10,11 @@ from types import SimpleNamespace
 import pytest
 
 from ci.support.command import environment, sched, verify
+from ci.support.promised import node_pool, serve_node_pools
 from ci.support.staging import GPU_TAINT, ZONES, bind, eventually, foreign_writes, grant, node, staged, tenant
 from kubectl_sched.nodes import marks
 from kubectl_sched.observe.playground import Playground
-from kubectl_sched.pools.hardware import NODE_GROUP
+from kubectl_sched.pools.hardware import NODE_GROUP, NODE_POOL
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import COMPUTE_TYPE, OS, labels_of, merge_patch, name_of, uid_of
 from kubectl_sched.rules.pods import node_of, state_of
@@ -161,6 +162,17 @@ def test_a_result_says_what_happened(runs, pool, words):
     assert [word for word in words if word not in summary] == [], summary
 
 
+def test_a_start_is_timed_only_where_a_pod_ran(runs):
+    starts = {name: each["evidence"]["pool"].get("podStart") for name, each in runs.results.items()}
+
+    assert {name for name, start in starts.items() if start} == {
+        name for name, each in runs.results.items() if each["nodes"] == "real"
+    }
+    assert starts["gpu"]["woken"] is False and 0 < starts["gpu"]["seconds"] < runs.results["gpu"]["seconds"]
+    # The pool's other pod used up the time-out, which is no part of this one's start.
+    assert starts["dead"]["seconds"] <= runs.results["dead"]["seconds"] - 9
+
+
 def test_the_pods_ask_for_one_device_and_harm_no_one(runs):
     by_node = {node_of(pod): pod["spec"] for pod in runs.bound}
     client = runs.cluster.client
@@ -186,3 +198,20 @@ def test_plain_pytest_has_an_item_for_each_pool(runs):
 def test_a_dry_run_says_where_the_pods_would_go(runs):
     assert "pools/gpu\n    creates a namespace, a PriorityClass that never preempts, and 2 pods" in runs.dry.output
     assert "pools/windows\n    only reads" in runs.dry.output
+
+
+def test_a_woken_pools_time_is_told_apart(runs, tmp_path):
+    cluster, report = runs.cluster, tmp_path / "run.json"
+    serve_node_pools(cluster)
+    no_class = {"spec": {"template": {"spec": {"nodeClassRef": None}}}}
+    cluster.client.create(merge_patch(node_pool("asleep", [], {}, []), no_class))
+    flags = ["--kubeconfig", cluster.kubeconfig, "-k", "asleep", "--allow-scale-up", "--json", report]
+    with ThreadPoolExecutor() as pool:
+        run = pool.submit(verify, *POOLS, *flags)
+        eventually(lambda: run.done() or "unschedulable" in map(state_of, cluster.client.list_all(kinds.POD)))
+        cluster.add_nodes([node("asleep-0", ZONES[0], {NODE_POOL: "asleep", "karpenter.sh/initialized": "true"})])
+    (woken,) = [each for each in json.loads(report.read_text())["results"] if each["name"] == "asleep"]
+
+    assert woken["outcome"] == "passed", run.result().output
+    start = woken["evidence"]["pool"]["podStart"]
+    assert start["woken"] and 0 < start["seconds"] < woken["seconds"]

@@ -20,6 +20,7 @@ class Trial:
     """What real pods showed."""
 
     ran_on: set[str] = field(default_factory=set)  # the nodes where one started
+    start_seconds: list[float] = field(default_factory=list)  # for each of those pods
     with_device: bool = False
     devices_seen: str = ""  # what --device-check printed in one of the pods
     has_woken: bool = False
@@ -134,4 +135,7 @@ def _evidence(review: Review, trial: Trial, not_checked: list[str]) -> PoolEvide
             )
         )
     resource = review.accelerator.resource if review.accelerator else ""
-    return PoolEvidence(kind=review.pool.kind, resource=resource, zones=zones, notChecked=not_checked)
+    evidence = PoolEvidence(kind=review.pool.kind, resource=resource, zones=zones, notChecked=not_checked)
+    if trial.start_seconds:
+        evidence["podStart"] = {"seconds": round(max(trial.start_seconds), 3), "woken": trial.has_woken}
+    return evidence

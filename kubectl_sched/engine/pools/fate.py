@@ -2,6 +2,7 @@
 
 import contextlib
 from enum import Enum, auto
+from typing import NamedTuple
 
 from kubectl_sched.engine.pools.device_check import ending_of, lacks_shell
 from kubectl_sched.engine.pools.pods import PoolPods
@@ -24,6 +25,12 @@ class Fate(Enum):
     NOT_STARTED = auto()  # bound, and then refused by the kubelet or never started
 
 
+class Fated(NamedTuple):
+    pod: Json  # as it was when its fate was known
+    fate: Fate
+    ran_at: float | None = None  # when the watch reported that it ran, by time.monotonic()
+
+
 def _fate_now(pod: Json, gone: bool, *, must_finish: bool) -> Fate | None:
     state, ending = state_of(pod), ending_of(pod)
     if gone or is_terminating(pod):
@@ -42,16 +49,19 @@ def _fate_now(pod: Json, gone: bool, *, must_finish: bool) -> Fate | None:
     return Fate.UNSCHEDULABLE if state == "unschedulable" else None
 
 
-def await_fates(pods: PoolPods, sent: list[Json], *, must_finish: bool) -> list[tuple[Json, Fate]]:
-    """Each pod as it was when its fate was known. A time-out is extended for a pull, and once after it."""
-    known: dict[int, tuple[Json, Fate]] = {}
+def await_fates(pods: PoolPods, sent: list[Json], *, must_finish: bool) -> list[Fated]:
+    """A time-out is extended for a pull, and once after it."""
+    known: dict[int, Fated] = {}
+    ran_at: dict[int, float] = {}
     pulled: set[int] = set()
 
     def look() -> None:
         for index, pod in enumerate(sent):
             latest, gone = pods.latest(pod)
+            if (entry := pods.pod_history.entry(pod)) and state_of(entry.pod) in ("running", "succeeded", "failed"):
+                ran_at.setdefault(index, entry.changed_at)
             if index not in known and (fate := _fate_now(latest, gone, must_finish=must_finish)):
-                known[index] = latest, fate
+                known[index] = Fated(latest, fate, ran_at.get(index))
         if len(known) < len(sent):
             raise NotYet("the pods to start", "some that have not")
 
@@ -71,11 +81,11 @@ def _last_step(pods: PoolPods, pod: Json) -> str:
     return str(events[-1].get("reason")) if events else ""
 
 
-def _timed_out(pod: Json) -> tuple[Json, Fate]:
+def _timed_out(pod: Json) -> Fated:
     if set(waiting_reasons(pod).values()) & set(PULL_FAILURES):
-        return pod, Fate.NO_IMAGE
+        return Fated(pod, Fate.NO_IMAGE)
     by_state = {"gated": Fate.GATED, "unjudged": Fate.UNJUDGED, "nominated": Fate.UNJUDGED}
-    return pod, by_state.get(state_of(pod), Fate.NOT_STARTED)
+    return Fated(pod, by_state.get(state_of(pod), Fate.NOT_STARTED))
 
 
 def kubelets_word(pods: PoolPods, pod: Json) -> str:

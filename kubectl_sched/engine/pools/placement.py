@@ -1,5 +1,6 @@
 """Starts a pod in each of a pool's zones, on each distinct node image there."""
 
+import time
 from collections import defaultdict
 from dataclasses import dataclass
 
@@ -8,7 +9,7 @@ from kubectl_sched.checks.pools.result import Trial
 from kubectl_sched.checks.pools.review import Review, ReviewedNode, State
 from kubectl_sched.diagnosis.scheduler_message import reasons_in, without_preemption_note
 from kubectl_sched.engine.pools.device_check import DeviceCheck
-from kubectl_sched.engine.pools.fate import Fate, await_fates, kubelets_word
+from kubectl_sched.engine.pools.fate import Fate, Fated, await_fates, kubelets_word
 from kubectl_sched.engine.pools.fresh import looked_again
 from kubectl_sched.engine.pools.pods import PoolPods, Refused
 from kubectl_sched.nodes import marks
@@ -35,6 +36,7 @@ class _Try:
     offer: Offer | None
     check: DeviceCheck | None
     pod: Json
+    sent_at: float
 
 
 def can_run_pod(labels: dict[str, str]) -> bool:
@@ -64,6 +66,7 @@ class Placement:
         self._no_device: set[str] = set()  # nodes that turned out to have none free
         self._no_room: set[str] = set()
         self._unpulled: list[tuple[Json, str]] = []
+        self.woken_at: float | None = None  # when the pod that woke the pool was sent; any later pod is timed from then
 
     def run(self) -> None:
         for _ in range(_MOST_ROUNDS):
@@ -80,10 +83,12 @@ class Placement:
                 self._trial.circumstance = "disturbed"
         self._judge_pulls()
 
-    def adopt(self, pod: Json, reviewed: ReviewedNode, offer: Offer | None, check: DeviceCheck | None) -> None:
+    def adopt(
+        self, pod: Json, sent_at: float, reviewed: ReviewedNode, offer: Offer | None, check: DeviceCheck | None
+    ) -> None:
         """Judges a pod that is already bound, as its node's."""
         (fate,) = await_fates(self._pods, [pod], must_finish=check is not None)
-        self._judge([(_Try(_group_of(reviewed), reviewed, offer, check, pod), fate)])
+        self._judge([(_Try(_group_of(reviewed), reviewed, offer, check, pod, sent_at), fate)])
 
     def _has_room(self, reviewed: ReviewedNode) -> bool:
         most = allocatable(reviewed.node).get("pods", 0)
@@ -108,7 +113,8 @@ class Placement:
         spec["tolerations"] = tolerating(lasting_taints(reviewed.node))
         if check:
             spec |= self.runtime_on(reviewed.node)
-        return _Try(group, reviewed, offer, check, self._pods.send(self._pods.manifest(spec, [reviewed.node])))
+        manifest, sent_at = self._pods.manifest(spec, [reviewed.node]), time.monotonic()
+        return _Try(group, reviewed, offer, check, self._pods.send(manifest), sent_at)
 
     def runtime_on(self, node: Json) -> Json:
         """Where the vendor's container runtime is not the default one, its plugin shows which class to name."""
@@ -129,23 +135,25 @@ class Placement:
             self._trial.not_checked.append(f"--device-check did not run on {reviewed.name}, which has no free device.")
         return check if offer else None
 
-    def _judge(self, ended: list[tuple[_Try, tuple[Json, Fate]]]) -> None:
-        if doubted := [each.reviewed.name for each, (_, fate) in ended if fate is not Fate.STARTED]:
+    def _judge(self, ended: list[tuple[_Try, Fated]]) -> None:
+        if doubted := [each.reviewed.name for each, fated in ended if fated.fate is not Fate.STARTED]:
             self.review = looked_again(self._pods.run, self.review, doubted)
         still_usable = {each.name: each for each in self.review.in_state(State.USABLE)}
-        for each, (pod, fate) in ended:
+        for each, (pod, fate, ran_at) in ended:
             now = still_usable.get(each.reviewed.name)
             if fate is Fate.STARTED:
-                self._note_start(each, pod)
+                self._note_start(each, pod, ran_at)
             # A node that has broken meanwhile has a finding of its own in the new review.
             elif now and fate is not Fate.REMOVED and not self._has_filled(each, now, pod):
                 self._note_fault(each, pod, fate)
             self._pods.client.delete(pod)
 
-    def _note_start(self, tried: _Try, pod: Json) -> None:
+    def _note_start(self, tried: _Try, pod: Json, ran_at: float | None) -> None:
         trial, name = self._trial, tried.reviewed.name
         self._done.add(tried.group)
         trial.ran_on.add(name)
+        if ran_at is not None:
+            trial.start_seconds.append(ran_at - (self.woken_at or tried.sent_at))
         trial.with_device |= tried.offer is not None
         device = f" with one {tried.offer.name}" if tried.offer else ""
         trial.seen.append(f"A pod{device} started on {name} ({tried.group[0] or 'no zone'}).")

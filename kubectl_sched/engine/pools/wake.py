@@ -47,8 +47,9 @@ def wake(pods: PoolPods, placement: Placement, trial: Trial) -> None:
     check = DeviceCheck.of(accelerator, settings) if accelerator and offer and settings.device_check else None
     spec = pods.asking_for(offer, check.container if check else {"name": "trial"})
     spec |= {"nodeSelector": pool.selector, "tolerations": tolerating(pool.taints)}
-    pod = pods.send(pods.manifest(spec | (placement.runtime_on(at_zero.projected[0]) if check else {}), []))
-    began = time.monotonic()
+    manifest = pods.manifest(spec | (placement.runtime_on(at_zero.projected[0]) if check else {}), [])
+    began = placement.woken_at = time.monotonic()
+    pod = pods.send(manifest)
     try:
         host = _await_host(pods, placement, pod)
     except Failure:
@@ -58,7 +59,7 @@ def wake(pods: PoolPods, placement: Placement, trial: Trial) -> None:
     trial.has_woken = bool(placement.review.nodes)
     trial.findings += _of_stranded_nodes(placement.review)
     if host and not by_dra:
-        placement.adopt(pod, host, offer, check)
+        placement.adopt(pod, began, host, offer, check)
     elif not host:
         pods.client.delete(pod)  # While it is Pending, it could buy a second node.
 

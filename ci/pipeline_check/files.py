@@ -12,6 +12,7 @@ from kubectl_sched.rules.objects import Json
 PIPELINES = Path(__file__).resolve().parent.parent / "pipelines"
 UPGRADE = PIPELINES / "upgrade.sh"
 WORKFLOWS = sorted(PIPELINES.glob("github-*.yaml"))
+OWN_WORKFLOWS = sorted((PIPELINES.parent.parent / ".github" / "workflows").glob("*.y*ml"))
 _ROLE_COMMAND = "rbac --suite acceptance"
 
 
@@ -38,6 +39,15 @@ def cron_script() -> str:
     return str(cron_pod()["spec"]["containers"][0]["command"][-1])
 
 
+def cron_variables() -> dict[str, str]:
+    return {each["name"]: each["value"] for each in cron_pod()["spec"]["containers"][0]["env"]}
+
+
+def actions_in(workflow: Path) -> set[str]:
+    steps = [step for job in _documents(workflow)[0]["jobs"].values() for step in job.get("steps", [])]
+    return {step["uses"] for step in steps if "uses" in step}
+
+
 def gitlab_script(*sections: str) -> str:
     job = _documents("gitlab.yaml")[0]["scheduling"]
     return "\n".join(line for section in sections for line in job[section])
@@ -51,7 +61,6 @@ def workflow_script(workflow: Path, *steps: str) -> str:
 
 def shipped_arguments() -> dict[str, str]:
     """SCHED_ARGS as each job has it."""
-    variables = {each["name"]: each["value"] for each in cron_pod()["spec"]["containers"][0]["env"]}
     found = {each.stem: _documents(each)[0]["env"] for each in WORKFLOWS}
-    found |= {"gitlab": _documents("gitlab.yaml")[0]["scheduling"]["variables"], "cronjob": variables}
+    found |= {"gitlab": _documents("gitlab.yaml")[0]["scheduling"]["variables"], "cronjob": cron_variables()}
     return {name: each["SCHED_ARGS"] for name, each in found.items()}

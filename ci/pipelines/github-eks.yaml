@@ -39,7 +39,7 @@ jobs:
           SCHED_SOURCE: ${{ vars.SCHED_SOURCE }}
         run: pip install "git+${SCHED_SOURCE:?set this variable to the git URL of kubectl-sched}"
 
-      - uses: aws-actions/configure-aws-credentials@v5
+      - uses: aws-actions/configure-aws-credentials@v6
         with:
           role-to-assume: ${{ vars.AWS_ROLE_ARN }}
           aws-region: ${{ vars.AWS_REGION }}
@@ -51,7 +51,7 @@ jobs:
 
       - name: Restore the last good run
         if: ${{ !inputs.reset }}
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: sched-baseline.json
           key: sched-eks-${{ github.run_id }}-${{ github.run_attempt }}
@@ -70,7 +70,7 @@ jobs:
             --html sched-reports/report.html --markdown sched-reports/summary.md
       - name: Renew the baseline
         run: cp sched-reports/results.json sched-baseline.json
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v5
         with:
           path: sched-baseline.json
           key: sched-eks-${{ github.run_id }}-${{ github.run_attempt }}
@@ -83,7 +83,7 @@ jobs:
         run: cat sched-reports/summary.md >>"$GITHUB_STEP_SUMMARY"
       - name: Publish JUnit and the other reports
         if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: sched-reports-${{ github.run_attempt }}
           path: sched-reports

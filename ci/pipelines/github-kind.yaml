@@ -36,12 +36,18 @@ jobs:
           SCHED_SOURCE: ${{ vars.SCHED_SOURCE }}
         run: pip install "git+${SCHED_SOURCE:?set this variable to the git URL of kubectl-sched}"
 
-      - uses: helm/kind-action@v1 # for real workers in three zones, copy ci/kind.yaml and name it under "with: config:"
+      - uses: helm/kind-action@v1
         id: cluster
+        with: # for real workers in three zones, copy ci/kind.yaml and name it under "config:"
+          wait: 5m
+      - name: Wait for the cluster # kind waits only for the control plane, and goes on if that is late
+        run: |
+          kubectl wait nodes --all --for=condition=Ready --timeout=5m
+          kubectl wait deployments --all --all-namespaces --for=condition=Available --timeout=5m
 
       - name: Restore the last good run
         if: ${{ !inputs.reset }}
-        uses: actions/cache/restore@v4
+        uses: actions/cache/restore@v5
         with:
           path: sched-baseline.json
           key: sched-kind-${{ github.run_id }}-${{ github.run_attempt }}
@@ -60,7 +66,7 @@ jobs:
             --html sched-reports/report.html --markdown sched-reports/summary.md
       - name: Renew the baseline
         run: cp sched-reports/results.json sched-baseline.json
-      - uses: actions/cache/save@v4
+      - uses: actions/cache/save@v5
         with:
           path: sched-baseline.json
           key: sched-kind-${{ github.run_id }}-${{ github.run_attempt }}
@@ -73,7 +79,7 @@ jobs:
         run: cat sched-reports/summary.md >>"$GITHUB_STEP_SUMMARY"
       - name: Publish JUnit and the other reports
         if: always()
-        uses: actions/upload-artifact@v4
+        uses: actions/upload-artifact@v6
         with:
           name: sched-reports-${{ github.run_attempt }}
           path: sched-reports

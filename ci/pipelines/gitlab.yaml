@@ -1,6 +1,7 @@
 # Copy into .gitlab-ci.yml, add a pipeline schedule, and set these CI/CD variables:
 #   SCHED_SOURCE   the git URL of kubectl-sched, as https://HOST/OWNER/kubectl-sched.git@COMMIT
 #   KUBECONFIG     of type File, and protected
+#   AWS_ACCESS_KEY_ID, AWS_SECRET_ACCESS_KEY   for EKS, unless the runner has a role
 # To accept an intended change, run a pipeline with SCHED_RESET=true.
 scheduling:
   image: python:3.13
@@ -17,6 +18,11 @@ scheduling:
     when: on_success
   before_script:
     - pip install "git+${SCHED_SOURCE:?set this variable to the git URL of kubectl-sched}"
+    - | # An EKS kubeconfig gets its token from aws, which this image lacks. Install any other credential plugin here too.
+      if grep -qw aws "${KUBECONFIG:?set this variable to a kubeconfig, with the type File}"; then
+        apt-get update
+        apt-get install --yes --no-install-recommends awscli
+      fi
   script:
     - |
       read -ra args <<<"$SCHED_ARGS"

@@ -8,12 +8,14 @@ from pathlib import Path
 
 from ci.pipeline_check.failed_upgrade import check_failed_upgrade
 from ci.pipeline_check.linters import lint
+from ci.pipeline_check.metrics import check_metrics
 from ci.pipeline_check.nightly import check_nightly_jobs
 from ci.pipeline_check.tally import Tally
 from ci.pipeline_check.upgrade import check_upgrade
 
 PARTS: dict[str, Callable[[Tally, Path], None]] = {
     "lint": lambda tally, _: lint(tally),
+    "metrics": lambda tally, _: check_metrics(tally),
     "upgrade": check_upgrade,
     "failed-upgrade": check_failed_upgrade,
     "nightly": check_nightly_jobs,

@@ -25,4 +25,5 @@ FORMATS = (
     Format("json", "Write the results as JSON, for --baseline and compare.", "stored:json_of"),
     Format("html", "Write a self-contained HTML report.", "html:html_of"),
     Format("markdown", "Write a short Markdown summary.", "markdown:markdown_of"),
+    Format("metrics", "Write Prometheus metrics, for trends and alerts.", "metrics:metrics_of"),
 )

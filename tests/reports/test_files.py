@@ -60,7 +60,8 @@ def test_one_fault_does_not_cost_the_other_reports():
 
 @pytest.mark.parametrize("form", FORMATS, ids=lambda each: each.name)
 def test_each_row_of_the_table_of_formats_renders_a_report(form):
-    assert "the summary" in form.render(report(result("failed", summary="the summary", detail="the summary")))
+    said = 'verdict="failed"} 1' if form.name == "metrics" else "the summary"
+    assert said in form.render(report(result("failed", summary="the summary", detail="the summary")))
 
 
 def test_a_format_that_lacks_something_is_refused():

@@ -11,6 +11,7 @@ from markdown_it import MarkdownIt
 from kubectl_sched.reports.html import html_of
 from kubectl_sched.reports.junit import junit_of
 from kubectl_sched.reports.markdown import markdown_of
+from kubectl_sched.reports.metrics import metrics_of
 from kubectl_sched.reports.stored import read_report
 from kubectl_sched.reports.terminal import Terminal
 from kubectl_sched.results import Change, Report, Result
@@ -120,7 +121,7 @@ def test_evidence_of_any_shape_is_drawn(odd, tmp_path):
         results.append(pool("b", dict.fromkeys(zone(""), odd) | {"zone": "a", "podRan": False}, resource="a/gpu"))
         cluster = dict.fromkeys(("version", "poolsLeftOut"), value)
         stored = read_report(save(tmp_path / "run.json", *results, cluster=cluster))
-        for render in (html_of, markdown_of, junit_of):
+        for render in (html_of, markdown_of, junit_of, metrics_of):
             assert render(stored)
 
 

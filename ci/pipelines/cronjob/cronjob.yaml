@@ -1,4 +1,5 @@
-# Build the Dockerfile, put its name under "image", then: kubectl apply -f role.yaml -f cronjob.yaml
+# Build the Dockerfile and put its name under "image". Put a class from "kubectl get storageclasses" under
+# "storageClassName". For metrics, set SCHED_PUSHGATEWAY. Then: kubectl apply -f role.yaml -f cronjob.yaml
 apiVersion: v1
 kind: Namespace
 metadata:
@@ -20,6 +21,7 @@ apiVersion: v1
 kind: PersistentVolumeClaim
 metadata: {name: results, namespace: kubectl-sched}
 spec:
+  storageClassName: replace-me # an EKS cluster made with 1.30 or later has no default class
   accessModes: [ReadWriteOnce]
   resources:
     requests: {storage: 1Gi}
@@ -53,11 +55,45 @@ spec:
               env:
                 - {name: SCHED_ARGS, value: --suite acceptance --jobs 4} # role.yaml must be for the same selection
                 - {name: SCHED_RESET, value: "false"} # "true" ignores the baseline, to accept an intended change
+                - {name: SCHED_PUSHGATEWAY, value: ""} # such as http://pushgateway.monitoring:9091
+                - {name: SCHED_PUSH_GROUP, value: job/kubectl-sched} # add /cluster/NAME if clusters share a gateway
               command:
                 - bash
                 - -c
                 - |
+                  # shellcheck disable=SC2329 # the trap calls these functions
                   set -u
+                  metrics=$(mktemp) || exit 3 # a new file, so an earlier night's cannot be pushed
+
+                  # The image has no curl. PUT replaces the whole group, so a deleted pool's series go.
+                  push() {
+                    python - "${SCHED_PUSHGATEWAY%/}/metrics/$SCHED_PUSH_GROUP" "$metrics" "$1" <<'EOF'
+                  import pathlib, sys, requests
+                  url, path, status = sys.argv[1:]
+                  body = pathlib.Path(path).read_bytes() + (
+                      "# HELP kubectl_sched_job_exit_code The nightly job's exit code, even if no run began.\n"
+                      f"# TYPE kubectl_sched_job_exit_code gauge\nkubectl_sched_job_exit_code {status}\n"
+                  ).encode()
+                  try:
+                      reply = requests.put(url, body, timeout=30, allow_redirects=False)
+                  except requests.RequestException as error:
+                      sys.exit(f"error: the metrics were not pushed: {error}")
+                  if reply.status_code not in (200, 202):
+                      sys.exit(f"error: the metrics were not pushed: HTTP {reply.status_code}: {reply.text[:500]}")
+                  print("The metrics were pushed.")
+                  EOF
+                  }
+                  finish() {
+                    status=$?
+                    if [ -n "${SCHED_PUSHGATEWAY:-}" ]; then
+                      push "$status" || [ "$status" != 0 ] || status=3
+                    fi
+                    rm -f "$metrics"
+                    exit "$status"
+                  }
+                  trap finish EXIT
+                  trap 'exit 143' TERM
+
                   read -ra args <<<"$SCHED_ARGS"
                   if [ -f sched-baseline.json ] && [ "${SCHED_RESET:-}" != true ]; then
                     args+=(--baseline sched-baseline.json)
@@ -70,7 +106,7 @@ spec:
                   kubectl-sched cleanup # after a pod that was killed outright
 
                   kubectl-sched verify "${args[@]}" --junit "$reports/junit.xml" --json "$reports/results.json" \
-                    --html "$reports/report.html" &
+                    --html "$reports/report.html" --metrics "$metrics" &
                   child=$!
                   trap 'kill -TERM "$child"; wait "$child"' TERM
                   wait "$child"

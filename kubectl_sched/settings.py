@@ -30,6 +30,10 @@ class SandboxSpec:
     scheduler_events: bool = True  # They are a third of the writes for a new pod.
     binaries: str | None = None
     flags: dict[str, list[str]] = field(default_factory=dict)  # extra ones, by component
+    is_version_chosen: bool = False  # by the user, so that no other may take its place
+    cluster_version: str = ""  # the minor version of the cluster that a copy stands for, if known
+    is_version_of_kubelets: bool = False  # the dump does not state the API server's
+    fallback_cause: str = ""  # why the nearest supported version could not be had
 
 
 @dataclass

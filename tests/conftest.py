@@ -1,8 +1,12 @@
-"""Hands the longest files to the workers first, so that neither worker ends alone."""
+"""Hands the longest files to the workers first, so that neither ends alone, and keeps tests off the makers' sites."""
+
+import os
+import socket
 
 import pytest
 
 from ci.support import side_by_side
+from kubectl_sched.sandbox.fetch.releases import ETCD_SITE, KUBERNETES_SITE
 
 LONGEST_FIRST = [
     "rehearsal/test_incidents.py",
@@ -23,6 +27,16 @@ LONGEST_FIRST = [
 def pytest_configure(config):
     config.pluginmanager.register(side_by_side)
     config.option.loadscopereorder = False  # pytest-xdist would start with the files that have the most tests.
+    keep_off_the_makers_sites(config)
+
+
+def keep_off_the_makers_sites(config):
+    """requests takes a proxy for one site from SITE_proxy. This one is a port of our own that refuses everything."""
+    closed = socket.socket()
+    closed.bind(("127.0.0.1", 0))
+    config.add_cleanup(closed.close)
+    for site in (KUBERNETES_SITE, ETCD_SITE):
+        os.environ[f"{site.url}_proxy"] = f"http://127.0.0.1:{closed.getsockname()[1]}"
 
 
 @pytest.hookimpl(trylast=True)

@@ -1,10 +1,11 @@
 """`rehearse` from checked input to written reports."""
 
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from pathlib import Path
 
 from kubectl_sched.checks.audit import waiver_result
+from kubectl_sched.commands.copy_version import note_version, versions_text, with_programs
 from kubectl_sched.commands.explain import parse_subject
 from kubectl_sched.commands.reading import account_by
 from kubectl_sched.commands.session import Session, run_and_report
@@ -101,6 +102,7 @@ class Rehearsal:
     plan: Plan
     promises: list[Scenario]
     timeout: float
+    _version_notes: list[str] = field(default_factory=list)
 
     def work(self, session: Session) -> None:
         """The changes that were judged before an error keep their results."""
@@ -108,12 +110,16 @@ class Rehearsal:
         if isinstance(source := self.dump.source, Dump) and source.notes:
             session.report.cluster["dumpNotes"] = source.notes
         try:
+            self.spec = with_programs(session, self.spec)
             self._rehearse(session)
             self._judge_promises(session)
             if stale := waiver_result(self.plan.waivers, session.report.results, narrowed=True, fail_on_warning=False):
                 session.add(stale)
         except (NoVerdictError, Interrupted) as error:
             session.report.results.append(run_error("rehearsal", str(error) or CUT_SHORT))
+        for note in self._version_notes:
+            for result in (each for each in session.report.results if note not in each.detail):
+                result.detail = f"{result.detail}\nIn this copy, {note}.".lstrip()
 
     def _rehearse(self, session: Session) -> None:
         report, terminal, manifests = session.report, session.terminal, self.plan.manifests
@@ -125,9 +131,11 @@ class Rehearsal:
             plane,
         ):
             report.cluster["version"] = version = copy.client.connect()
+            self._version_notes = note_version(session, self.spec, version)
             size = f"{counted(len(self.dump.nodes), 'node')} and {counted(len(copy.originals), 'pod')}"
-            terminal.line(f"A copy of {self.name}, with {size}, on Kubernetes {version}")
-            fidelity, notes = check_placements(copy, blueprint), [_ALWAYS_LACKING, *blueprint.notes, *self._notes()]
+            terminal.line(f"A copy of {self.name}, with {size}, on {versions_text(self.spec, version)}")
+            fidelity = check_placements(copy, blueprint)
+            notes = [*self._version_notes, _ALWAYS_LACKING, *blueprint.notes, *self._notes()]
             for result in self._changes(copy, plane, blueprint, fidelity, session):
                 volumes = [_PROVISIONED] if copy.provisioner.has_provisioned else []
                 result.detail += f"\nIn this copy, {'; '.join(notes + volumes)}."

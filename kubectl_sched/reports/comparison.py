@@ -11,7 +11,7 @@ NEWLY_FAILING, NEWLY_SKIPPED, FACT = "newly failing", "newly skipped", "cluster"
 _NO_VERDICT = "no verdict this time"
 _ORDER = (NEWLY_FAILING, NEWLY_SKIPPED, _NO_VERDICT, "fixed", "ran again", "new", "other nodes", "not run", FACT)
 # They say where a run looked, not what it saw.
-_NOT_FACTS = ("server", "dump", "dumpNotes")
+_NOT_FACTS = ("server", "dump", "dumpNotes", "copyNote")
 # A run that did not probe or list these says nothing about them.
 _OPTIONAL_FACTS = ("admission", "pools", "zones", "taints", "devices", "nodes", "kubeletVersions", "scoring")
 

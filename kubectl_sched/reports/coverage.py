@@ -58,6 +58,8 @@ def coverage_lines(report: Report) -> list[tuple[str, str]]:
         lines.append((f"--skip-pool left out {counted(len(left_out), 'pool')}: ", _names(left_out)))
     if isinstance(notes := report.cluster.get("dumpNotes"), list):
         lines += [("Dump: ", one_line(str(note), 500)) for note in notes]
+    if note := report.cluster.get("copyNote"):
+        lines.append(("Copy: ", one_line(str(note), 500)))
     return lines
 
 

@@ -9,6 +9,8 @@ from kubectl_sched.project import ProjectFile, command_line, find_project_file, 
 from kubectl_sched.rules.objects import mapping
 from kubectl_sched.rules.selectors import parse_selector
 from kubectl_sched.sandbox.binaries import check_binaries, checked_version
+from kubectl_sched.sandbox.fetch.mirror import configured_mirror
+from kubectl_sched.sandbox.nearest import nearest_first
 from kubectl_sched.sandbox.plane import read_scheduler_config
 from kubectl_sched.scenario.catalogue import suite_names
 from kubectl_sched.selection.flags import ConnectionFlags, PermissionFlags, PoolFlags, RunFlags, SandboxFlags, Severity
@@ -22,11 +24,11 @@ from kubectl_sched.settings import (
     Settings,
 )
 from kubectl_sched.state import shapes
+from kubectl_sched.state.dump import Dump
 from kubectl_sched.state.source import Source
 from kubectl_sched.state.view import ClusterView
 from kubectl_sched.text import parse_duration, shorten, suggest
 
-_OLDEST_MINOR = 30
 _NO_LIMIT = 3600.0  # kubectl's 0 means never; here every request ends
 
 
@@ -52,20 +54,29 @@ def sandbox_of(flags: SandboxFlags) -> SandboxSpec:
     if flags.binaries and flags.kubernetes_version:
         raise InputError("--binaries decides the version, so leave out --kubernetes-version")
     spec = SandboxSpec(checked_version(flags.kubernetes_version or DEFAULT_KUBERNETES), PROFILES[profile])
+    spec.is_version_chosen = bool(flags.kubernetes_version)
     if flags.scheduler_config:
         read_scheduler_config(str(flags.scheduler_config))
         spec.scheduler_config = str(flags.scheduler_config.absolute())
     if flags.binaries:
         check_binaries(flags.binaries)
         spec.binaries = str(flags.binaries.absolute())
+    else:
+        configured_mirror()  # A bad value is told now, and not on the day when a download is first needed.
     return spec
 
 
+def minor_of(version: str) -> str:
+    """1.33 for v1.33.4-eks-1a2b3c, or nothing."""
+    return f"1.{int(found[1])}" if (found := re.search(r"(?<![0-9.])1\.([0-9]{1,3})", version)) else ""
+
+
 def like_the_source(source: Source, spec: SandboxSpec, flags: SandboxFlags) -> SandboxSpec:
-    """The source's own version, as near as a sandbox gets, and EKS's admission and scoring if it is EKS."""
-    if not flags.kubernetes_version and (found := re.search(r"1\.(\d{1,3})", source.version)):
-        newest = int(DEFAULT_KUBERNETES.partition(".")[2])
-        spec.version = f"1.{min(max(int(found[1]), _OLDEST_MINOR), newest)}"
+    """The source's own version, or the nearest that is supported, and EKS's admission and scoring if it is EKS."""
+    spec.cluster_version = minor_of(source.version)
+    spec.is_version_of_kubelets = isinstance(source, Dump) and not source._contents.version
+    if spec.cluster_version and not spec.is_version_chosen:
+        spec.version = nearest_first(spec.cluster_version)[0]
     if not flags.profile and "-eks-" in source.version:
         spec.admission_plugins = PROFILES["eks"]
     for cluster in ClusterView(source).if_readable(shapes.EKS_CLUSTER):

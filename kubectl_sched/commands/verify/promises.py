@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from kubectl_sched.commands.copy_version import note_version, versions_text, with_programs
 from kubectl_sched.commands.session import Session
 from kubectl_sched.plugin.launch import Launch, run_items
 from kubectl_sched.rehearsal.copy.for_promises import blueprint_for_promises, copy_for_promises
@@ -25,14 +26,15 @@ def results_on_a_copy(
     notes = ["webhooks did not run", *(note for note in blueprint.notes if "policies with parameters" in note)]
     if lacking := [resource_name(kind) for kind in (*_READ_BY_ADMISSION, shapes.NODE_POOL) if not dump.has(kind)]:
         notes.append(f"the dump has no {', '.join(lacking)}")
-    caveat = f"In this copy, {'; '.join(notes)}."
+    spec = with_programs(session, spec)
     with copy_for_promises(blueprint, spec, session.check_stop) as connection:
         (folder := session.folder / "copy").mkdir()
         run = RunContext.create(folder, replace(settings, connection=connection, pull_secret=None))
         run.stop_folder, run.dump = session.folder, dump
         run.connect()
         run.prepare_to_fork()
-        session.terminal.line(f"Promises are judged on a copy, on Kubernetes {run.version}. {caveat}")
+        caveat = f"In this copy, {'; '.join([*note_version(session, spec, run.version), *notes])}."
+        session.terminal.line(f"Promises are judged on a copy, on {versions_text(spec, run.version)}. {caveat}")
         results = run_items(Launch(folder, Choice(promises, []), run), session.terminal, jobs)
     for result in results:
         result.detail = f"{result.detail}\n{caveat}".lstrip()

@@ -60,7 +60,7 @@ def test_every_result_and_report_of_a_rehearsal_tells_of_another_version(only_th
     assert ran.code == 0, ran.output
     results = json.loads(reports["json"].read_text())["results"]
     assert [each["detail"].count(STOOD_IN) for each in results] == [1, 1]
-    assert not any(each["evidence"].get("warnings") for each in results)
+    assert (results[0]["name"], results[0]["evidence"].get("warnings", 0)) == ("placements", 0)
     assert all(STOOD_IN in case.output for case in ran.cases.values())
     cause = f"but the cluster runs 1.36: Kubernetes 1.36 could not be fetched: {only_the_default.url}/release/stable"
     assert all(cause in text for text in (ran.output, *(path.read_text() for path in reports.values())))

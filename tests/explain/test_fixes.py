@@ -89,6 +89,33 @@ def test_claims(explained, requests, slices, said):
     assert said in explained(*claimant(*requests), *published)
 
 
+@pytest.mark.parametrize(
+    ("selector", "is_tainted"),
+    [
+        ({"deviceSelector": {}}, True),
+        ({"deviceSelector": {"driver": DRIVER, "pool": "a", "device": "g0"}}, True),
+        ({"deviceSelector": {"driver": DRIVER, "device": "g1"}}, False),
+        ({"deviceSelector": {"pool": "b"}}, False),
+        ({}, False),
+    ],
+)
+def test_a_rule_taints_the_devices_that_it_selects(explained, selector, is_tainted):
+    spec = selector | {"taint": FAULTY["taints"][0]}
+    taint_rule = o.obj("resource.k8s.io/v1", "DeviceTaintRule", "repair", spec=spec)
+
+    said = explained(*claimant({}), resource_slice(gpu("g0")), taint_rule)
+
+    assert ("the device taint xid=79:NoSchedule is on g0" if is_tainted else "no cause found") in said
+
+
+def test_a_pod_of_a_gang_is_told_to_be_one(explained):
+    refused = pending(schedulingGroup={"podGroupName": "trainers"})
+    untried = merge_patch(refused, {"status": {"conditions": None}})
+
+    assert "PodGroup trainers; a gang is placed only if" in explained(refused, o.ec2("a"))
+    assert "PodGroup trainers, and is not tried until" in explained(untried, o.ec2("a"))
+
+
 def test_a_gpu_request_on_a_dra_node(explained):
     cluster = pending(**GPU_POD | {"requests": {o.GPU: "2"}}), o.gpu_node("a", gpus=0), resource_slice(gpu("g0"))
 

@@ -22,3 +22,4 @@ def test_only_a_well_known_label_stops_every_launch(requirements, outcome, tmp_p
     result = judged(fleet.write(tmp_path / "dump.json"))["training"]
 
     assert result.outcome == outcome, result.detail
+    assert ("leave no value" in result.detail) is (outcome == "passed")

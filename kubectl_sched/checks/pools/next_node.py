@@ -7,7 +7,7 @@ from kubectl_sched.checks.pools.daemon_sets import DaemonSets
 from kubectl_sched.pools.definitions import NODE_CLASSES, Definition, find_node_class
 from kubectl_sched.pools.devices import accelerator_of
 from kubectl_sched.pools.hardware import NODE_POOL
-from kubectl_sched.pools.node_pools import contradicted_keys, denial, node_class_of
+from kubectl_sched.pools.node_pools import contradicted_keys, denial, keys_without_value, node_class_of
 from kubectl_sched.pools.pool import Pool
 from kubectl_sched.pools.projection import exceeded_limits, is_shapeless, would_have_built_in_plugin
 from kubectl_sched.rules.objects import Json, entries, name_of
@@ -52,6 +52,9 @@ def _of_node_pool(obj: Json, view: ClusterView) -> Iterator[Finding]:
         yield failure(obj, f"the pool's last nodes failed to join the cluster ({why})", "new nodes will too", fix)
     if contradicted_keys(obj):
         yield failure(obj, "the NodePool's requirements and labels contradict each other", _NO_LAUNCH, look)
+    elif keys := keys_without_value(obj):
+        problem = f"the NodePool's requirements and labels leave no value for {keys[0]}"
+        yield warning(obj, problem, "the pool launches no node for a pod that selects that label", look)
 
 
 def of_limits(pool: Pool, definition: Definition, projected: list[Json]) -> Iterator[Finding]:

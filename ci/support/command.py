@@ -45,7 +45,7 @@ def environment(**extra: object) -> dict[str, str]:
     inherited = {key: value for key, value in os.environ.items() if not key.startswith(("KUBERNETES_", "AWS_"))}
     inherited.pop("PYTHONDONTWRITEBYTECODE", None)  # An installed package is compiled.
     inherited.pop("PYTHONUNBUFFERED", None)  # It hides the faults of a last flush.
-    isolated = {"KUBECONFIG": os.devnull, "AWS_EC2_METADATA_DISABLED": "true"}
+    isolated = {"KUBECONFIG": os.devnull, "KUBERC": "off", "AWS_EC2_METADATA_DISABLED": "true"}
     isolated |= dict.fromkeys(("AWS_CONFIG_FILE", "AWS_SHARED_CREDENTIALS_FILE"), os.devnull)
     return inherited | isolated | {key: str(value) for key, value in extra.items()}
 

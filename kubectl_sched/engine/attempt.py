@@ -9,6 +9,7 @@ from kubectl_sched.engine.add_ons.registry import add_ons_of
 from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.failure.disturbance import DisturbanceCheck
 from kubectl_sched.engine.failure.evidence import explain_failure
+from kubectl_sched.engine.failure.pulls import missing_image
 from kubectl_sched.engine.isolation.guard import is_guarded
 from kubectl_sched.engine.isolation.tenants import warnings_without_guard
 from kubectl_sched.engine.loader import all_verbs
@@ -79,7 +80,9 @@ class Attempt:
             context.check_undisturbed()  # A pass that someone else brought about is no evidence.
         except Failure as failure:
             DisturbanceCheck(context).examine()
-            if self._may_be_new_wording(failure):
+            if cause := missing_image(context):
+                conclude(result, "error", cause, f"Claim: {result.claim}\nStep:  {place}\nError: {cause}")
+            elif self._may_be_new_wording(failure):
                 self._conclude_new_wording(failure, f"Step:  {place}")
             else:
                 result.evidence, detail = explain_failure(context, step, failure, place)

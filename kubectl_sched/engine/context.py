@@ -50,7 +50,7 @@ class ScenarioContext(Workspace):
         super().__init__(run, scenario.path.stem)
         self.scenario, self.node_set = scenario, node_set.with_suffix(self.suffix)
         self.namespaces: dict[str, str] = {}  # by placeholder
-        image = run.settings.image or pause_image(node_set.real, run.inventory)
+        self.image = image = run.settings.image or pause_image(node_set.real, run.inventory)
         self.renderer = Renderer(run.settings, self.node_set, self.labels, self.node_set.placeholders(), image)
         self.renderer.provisions = scenario.provisions
         self.patience = run.settings.timeout  # for a step that waits on an add-on

@@ -13,7 +13,7 @@ from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.simulated import timestamp
 from kubectl_sched.observe.cluster import WatchedCluster
 from kubectl_sched.rules import kinds
-from kubectl_sched.rules.objects import Json, uid_of
+from kubectl_sched.rules.objects import Json, namespace_of, uid_of
 from kubectl_sched.run.context import RunContext
 
 HEARTBEAT_SECONDS = 10.0
@@ -30,6 +30,11 @@ class Workspace(WatchedCluster):
         self.attempted: list[Json] = []  # noted before it is sent, since a lost reply may hide a creation
         self.owner: list[Json] = []  # the namespace, as the owner of cluster-scoped objects
         self._closed = threading.Event()
+
+    def events_of(self, pod: Json) -> list[Json]:
+        """Oldest first."""
+        events = self.client.list_all(kinds.EVENT, namespace_of(pod), fields=f"involvedObject.uid={uid_of(pod)}")
+        return sorted(events, key=lambda each: each.get("lastTimestamp") or each.get("eventTime") or "")
 
     def open_namespace(self, name: str, *, pulls_images: bool) -> None:
         self.run.note_writing()

@@ -20,6 +20,7 @@ from kubectl_sched.rules.objects import COMPUTE_TYPE, OS, labels_of, merge_patch
 from kubectl_sched.rules.pods import node_of, state_of
 from tests.cluster.servers import pod_webhook
 from tests.pools.fleet import GPU
+from tests.pools.test_private_cluster import begin_pull
 
 DRIVER = "gpu.nvidia.com"
 POOLS = ("--suite", "pools")
@@ -68,6 +69,8 @@ class Kubelets(Playground):
                 pod, {"status": {"containerStatuses": [container | {"state": waiting}]}}, subresource="status"
             )
         elif host not in ("dead-1", "unpulling-1"):
+            if host == "unpulling-0":
+                begin_pull(self.client, pod)
             super()._notice_pod(pod, gone)
 
 

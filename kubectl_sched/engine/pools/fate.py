@@ -8,6 +8,7 @@ from kubectl_sched.engine.pools.device_check import ending_of, lacks_shell
 from kubectl_sched.engine.pools.pods import PoolPods
 from kubectl_sched.observe.wait import CEILING
 from kubectl_sched.outcomes import Failure, NotYet
+from kubectl_sched.rules.image_pulls import unfinished_pulls
 from kubectl_sched.rules.objects import Json, dig, entries, is_terminating
 from kubectl_sched.rules.pods import PULL_FAILURES, state_of, waiting_reasons
 
@@ -73,7 +74,7 @@ def await_fates(pods: PoolPods, sent: list[Json], *, must_finish: bool) -> list[
         pulled |= just_pulled
         if not just_pulled and "Pulling" not in steps.values():
             break
-    return [known.get(index) or _timed_out(pods.latest(pod)[0]) for index, pod in enumerate(sent)]
+    return [known.get(index) or _timed_out(pods, pods.latest(pod)[0]) for index, pod in enumerate(sent)]
 
 
 def _last_step(pods: PoolPods, pod: Json) -> str:
@@ -81,8 +82,8 @@ def _last_step(pods: PoolPods, pod: Json) -> str:
     return str(events[-1].get("reason")) if events else ""
 
 
-def _timed_out(pod: Json) -> Fated:
-    if set(waiting_reasons(pod).values()) & set(PULL_FAILURES):
+def _timed_out(pods: PoolPods, pod: Json) -> Fated:
+    if set(waiting_reasons(pod).values()) & set(PULL_FAILURES) or unfinished_pulls(pods.events_of(pod)):
         return Fated(pod, Fate.NO_IMAGE)
     by_state = {"gated": Fate.GATED, "unjudged": Fate.UNJUDGED, "nominated": Fate.UNJUDGED}
     return Fated(pod, by_state.get(state_of(pod), Fate.NOT_STARTED))

@@ -18,6 +18,7 @@ from kubectl_sched.pools.daemon_sets import pod_spec_of
 from kubectl_sched.pools.devices import Offer, accelerator_of
 from kubectl_sched.pools.hardware import Accelerator, is_serverless, is_windows, lasting_taints
 from kubectl_sched.pools.pool import image_of, zone_of
+from kubectl_sched.rules.image_pulls import begun_pulls
 from kubectl_sched.rules.node_filter import NodeFilter
 from kubectl_sched.rules.objects import Json, dig, labels_of, name_of, uid_of
 from kubectl_sched.rules.pods import allocatable, free_on, scheduler_message
@@ -65,8 +66,9 @@ class Placement:
         self._done: set[Group] = set()
         self._no_device: set[str] = set()  # nodes that turned out to have none free
         self._no_room: set[str] = set()
-        self._unpulled: list[tuple[Json, str]] = []
         self.woken_at: float | None = None  # when the pod that woke the pool was sent; any later pod is timed from then
+        self._unpulled: list[tuple[Json, Json, str]] = []  # a node, its pod and the kubelet's word
+        self._started: list[Json] = []
 
     def run(self) -> None:
         for _ in range(_MOST_ROUNDS):
@@ -151,6 +153,7 @@ class Placement:
     def _note_start(self, tried: _Try, pod: Json, ran_at: float | None) -> None:
         trial, name = self._trial, tried.reviewed.name
         self._done.add(tried.group)
+        self._started.append(pod)
         trial.ran_on.add(name)
         if ran_at is not None:
             trial.start_seconds.append(ran_at - (self.woken_at or tried.sent_at))
@@ -192,7 +195,7 @@ class Placement:
         if fate is Fate.GATED:
             raise Refused(f"it holds the pod behind the gate {pod['spec']['schedulingGates'][0]['name']}")
         if fate is Fate.NO_IMAGE:
-            self._unpulled.append((node, kubelets_word(self._pods, pod)))
+            self._unpulled.append((node, pod, kubelets_word(self._pods, pod)))
             return
         if fate is Fate.UNSCHEDULABLE:
             problem = f"the scheduler refused {subject}: {without_preemption_note(scheduler_message(pod))}"
@@ -209,10 +212,13 @@ class Placement:
         self._trial.findings.append(failure(node, problem, consequence, fix))
 
     def _judge_pulls(self) -> None:
-        """An image that no node can pull is the run's fault. One that only some cannot is theirs."""
-        for node, why in self._unpulled:
-            if self._trial.ran_on:
-                problem = f"the node cannot pull an image that others of its pool can run ({why})"
+        """A node is at fault only if another has just pulled the same image. One that had it already shows nothing."""
+        if not self._unpulled:
+            return
+        pulled = {image for pod in self._started for image in begun_pulls(self._pods.events_of(pod))}
+        for node, pod, why in self._unpulled:
+            if pulled & {each["image"] for each in pod["spec"]["containers"] if each["name"] == "trial"}:
+                problem = f"the node cannot pull an image that others of its pool have pulled ({why})"
                 fix = "check the node's route to the registry, and its role"
                 self._trial.findings.append(failure(node, problem, "pods with new images cannot start there", fix))
             else:

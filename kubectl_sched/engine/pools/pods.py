@@ -17,7 +17,7 @@ from kubectl_sched.outcomes import NotYet
 from kubectl_sched.pools.devices import Offer
 from kubectl_sched.pools.pool import Pool
 from kubectl_sched.rules import kinds
-from kubectl_sched.rules.objects import Json, name_of, uid_of
+from kubectl_sched.rules.objects import Json, name_of
 from kubectl_sched.run.context import RunContext
 from kubectl_sched.state import shapes
 
@@ -106,11 +106,6 @@ class PoolPods(Workspace):
         """The pod as the watch last reported it, and whether it has gone."""
         entry = self.pod_history.entry(pod)
         return (entry.pod, entry.gone) if entry else (pod, False)
-
-    def events_of(self, pod: Json) -> list[Json]:
-        """Oldest first."""
-        events = self.client.list_all(kinds.EVENT, self.namespace, fields=f"involvedObject.uid={uid_of(pod)}")
-        return sorted(events, key=lambda each: each.get("lastTimestamp") or each.get("eventTime") or "")
 
 
 @contextlib.contextmanager

@@ -87,7 +87,8 @@ _PROGRESS |= _of(int, "desiredNumberScheduled updatedNumberScheduled numberReady
     "conditions": _EXPLAINED_CONDITIONS
 }
 _CONTAINER_STATUS = {"name": str, "ready": bool, "restartCount": int, "state": {"waiting": {"reason": str}}}
-_CONTAINER_STATUS |= {"allocatedResources": _QUANTITIES, "resources": {"requests": _QUANTITIES}}
+_HELD = {"allocatedResources": _QUANTITIES, "resources": {"requests": _QUANTITIES}}  # during a resize, not the spec's
+_CONTAINER_STATUS |= _HELD
 _NODE_INFO = _of(str, "architecture operatingSystem osImage kernelVersion kubeletVersion containerRuntimeVersion")
 _BINDING = {"roleRef!": _of(str, "kind name"), "subjects": [_of(str, "kind name namespace")]}
 _POOL_TEMPLATE = _of([_TAINT], "taints startupTaints") | {"requirements": [_REQUIREMENT]}
@@ -150,6 +151,7 @@ SHAPES: dict[Kind, dict[str, Shape]] = {
         "spec!": _POD_SPEC,
         "status": _of(str, "phase reason nominatedNodeName startTime")
         | _of([_CONTAINER_STATUS], "containerStatuses initContainerStatuses")
+        | _HELD
         | {"conditions": _EXPLAINED_CONDITIONS, "resourceClaimStatuses": [_of(str, "name resourceClaimName")]},
     },
     kinds.DEPLOYMENT: {"spec!": _REPLICATED | {"strategy": _STRATEGY, "paused": bool}, "status": _PROGRESS},

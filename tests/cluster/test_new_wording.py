@@ -8,6 +8,7 @@ from servers import faulty_proxy
 from ci.support.command import verify
 from ci.support.schedulers import write_scheduler_config
 from ci.support.staging import AdminOnlyPlane, node, staged
+from kubectl_sched.pools.hardware import NODE_GROUP
 from kubectl_sched.settings import SandboxSpec
 
 LATER = "v1.99.0"
@@ -53,7 +54,7 @@ RIGHT = {
 def cluster(tmp_path_factory):
     profile = {"pluginConfig": [{"name": "NodeAffinity", "args": {"addedAffinity": ENFORCED}}]}
     spec = SandboxSpec(scheduler_config=str(write_scheduler_config(tmp_path_factory.mktemp("config"), profile)))
-    nodes = [node("open", labels={"kind": "open"}), node("barred", labels={"barred": "yes", "pool": "barred"})]
+    nodes = [node("open", labels={"kind": "open"}), node("barred", labels={"barred": "yes", NODE_GROUP: "barred"})]
     with staged(nodes, spec, plane_type=AdminOnlyPlane) as cluster:
         yield cluster
 
@@ -92,6 +93,16 @@ def test_on_a_later_version_only_other_words_become_errors(cluster, tmp_path):
     for name in ran.named("error"):
         assert f"the wording may be new: Kubernetes {LATER} is later than" in ran.cases[name].text
     assert "must be an integer" in ran.cases["refusal"].text
+
+
+@pytest.mark.side_by_side
+def test_a_pool_that_is_refused_in_unknown_words_fails_only_on_a_verified_version(cluster, tmp_path):
+    with as_later_version(cluster, tmp_path) as kubeconfig:
+        later = verify("--kubeconfig", kubeconfig, "--suite", "pools")
+    verified = verify("--kubeconfig", cluster.kubeconfig, "--suite", "pools")
+    assert (verified.code, verified.named("failed")) == (1, {"barred"}), verified.output
+    assert (later.code, later.named("error")) == (3, {"barred"}), later.output
+    assert "scheduler-enforced node affinity" in later.cases["barred"].text
 
 
 @pytest.mark.side_by_side

@@ -6,6 +6,7 @@ from kubectl_sched.checks.pools.review import Review, State
 from kubectl_sched.diagnosis.scheduler_message import reasons_in
 from kubectl_sched.engine.pools.fresh import looked_again
 from kubectl_sched.engine.pools.pods import PoolPods
+from kubectl_sched.engine.pools.wording import note_new_wording
 from kubectl_sched.observe.probes import NEVER_FREE, await_verdict
 from kubectl_sched.pools.hardware import lasting_taints
 from kubectl_sched.rules.node_filter import NodeFilter
@@ -23,6 +24,7 @@ def try_ordinary_pod(pods: PoolPods, review: Review, trial: Trial) -> None:
     reasons = reasons_in(scheduler_message(verdict))
     letting_in = max((reason.nodes or 0 for reason in reasons if reason.is_shortage), default=0)
     if not letting_in and not node_of(verdict):
+        note_new_wording(verdict, pods.run.version, trial)
         trial.keeps_ordinary_pods_off = len(nodes) == len(review.in_state(State.USABLE)) and any(
             reason.cause == "taint" for reason in reasons
         )

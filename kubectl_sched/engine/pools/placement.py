@@ -12,6 +12,7 @@ from kubectl_sched.engine.pools.device_check import DeviceCheck
 from kubectl_sched.engine.pools.fate import Fate, Fated, await_fates, kubelets_word
 from kubectl_sched.engine.pools.fresh import looked_again
 from kubectl_sched.engine.pools.pods import PoolPods, Refused
+from kubectl_sched.engine.pools.wording import note_new_wording
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.tenants import pods_on
 from kubectl_sched.pools.daemon_sets import pod_spec_of
@@ -198,6 +199,8 @@ class Placement:
             self._unpulled.append((node, pod, kubelets_word(self._pods, pod)))
             return
         if fate is Fate.UNSCHEDULABLE:
+            if note_new_wording(pod, self._pods.run.version, self._trial):
+                return
             problem = f"the scheduler refused {subject}: {without_preemption_note(scheduler_message(pod))}"
             fix = f"see '{describe}', and whether a webhook changes the pool's pods"
         elif fate is Fate.UNJUDGED:

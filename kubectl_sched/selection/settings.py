@@ -74,7 +74,7 @@ def minor_of(version: str) -> str:
 def like_the_source(source: Source, spec: SandboxSpec, flags: SandboxFlags) -> SandboxSpec:
     """The source's own version, or the nearest that is supported, and EKS's admission and scoring if it is EKS."""
     spec.cluster_version = minor_of(source.version)
-    spec.is_version_of_kubelets = isinstance(source, Dump) and not source._contents.version
+    spec.is_version_of_kubelets = isinstance(source, Dump) and not source.states_version
     if spec.cluster_version and not spec.is_version_chosen:
         spec.version = nearest_first(spec.cluster_version)[0]
     if not flags.profile and "-eks-" in source.version:

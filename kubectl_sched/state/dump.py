@@ -51,6 +51,11 @@ class Dump:
     def is_snapshot(self) -> bool:
         return bool(self._contents.vouched)
 
+    @property
+    def states_version(self) -> bool:
+        """If it does not, its version is that of most kubelets."""
+        return bool(self._contents.version)
+
     def has(self, kind: Kind) -> bool:
         return kind in self._contents.objects or kind.name in self._contents.vouched
 

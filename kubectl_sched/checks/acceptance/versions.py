@@ -12,7 +12,6 @@ from kubectl_sched.pools.pool import grouped
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, dig, labels_of, name_of
 from kubectl_sched.state.dump import Dump
-from kubectl_sched.state.shapes import SHAPES
 from kubectl_sched.text import some
 
 _UNSUPPORTED = "Kubernetes does not support that, and those nodes may misread pods or fail to run them"
@@ -31,11 +30,8 @@ def _kubelet_of(node: Json) -> str:
 
 
 def _server_version(cluster: Cluster) -> str:
-    """A plain dump borrows its version from its kubelets. Only a snapshot knows that a kind has no object."""
     source = cluster.source
-    if isinstance(source, Dump) and source.version in map(_kubelet_of, cluster.nodes):
-        return source.version if any(source.has(kind) and not source.held(kind) for kind in SHAPES) else ""
-    return source.version
+    return "" if isinstance(source, Dump) and not source.states_version else source.version
 
 
 @reads(kinds.NODE)

@@ -49,7 +49,8 @@ class CopyAsSource:
         return self._view.objects(kind)
 
     def write_snapshot(self, path: Path) -> None:
-        unknown = {kind.name: "the dump lacks them" for kind in shapes.SHAPES if not ClusterView(self).knows(kind)}
+        lacking = (kind for kind in shapes.SHAPES if not ClusterView(self).knows(kind))
+        unknown = {kind.name: f"gave a dump that lacks {resource_name(kind)}" for kind in lacking}
         path.write_text("\n".join(snapshot_lines(self, unknown)), encoding="utf-8")
 
 

@@ -1,0 +1,1 @@
+"""An archive that runs with no Python, root or network, and its manifest for krew."""

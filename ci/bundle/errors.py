@@ -1,0 +1,2 @@
+class BundleError(Exception):
+    """The bundle cannot be built. The message says why."""

@@ -1,4 +1,4 @@
-# Six workers in three zones, for: kind create cluster --config ci/kind.yaml
+# Six workers in three zones, for: kind create cluster --config ci/kind.yaml --wait 5m
 kind: Cluster
 apiVersion: kind.x-k8s.io/v1alpha4
 nodes:

@@ -1,18 +1,16 @@
 """Twelve scenarios and their twins for Kyverno Chainsaw, in turn on one cluster. Needs Go 1.26 and kubectl."""
 
-import os
 import re
 import shutil
-import subprocess
 from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from pathlib import Path
 from statistics import median
 
 from ci.benchmark.measure import Figure, measure, measure_sched
+from ci.support.go_tools import go_installed
 from ci.support.staging import Staged, eventually, staged, usual_nodes
 from kubectl_sched.rules import kinds
-from kubectl_sched.sandbox.binaries import cache_folder
 from kubectl_sched.scenario.catalogue import built_in_scenarios
 
 _VERSION = "v0.2.15"
@@ -24,7 +22,9 @@ def figures() -> Iterator[Figure]:
     tests = sorted(_FOLDER.glob("*/chainsaw-test.yaml"))
     by_name = {path.stem: path for path in built_in_scenarios().values()}
     scenarios = [by_name[test.parent.name] for test in tests]
-    program = _installed()
+    if not shutil.which("kubectl"):
+        raise SystemExit("the Chainsaw tests need kubectl on the PATH")
+    program = go_installed("github.com/kyverno/chainsaw", _VERSION)
     with staged(usual_nodes()) as cluster:
         defaults = partial(_time_chainsaw, program, cluster, tests)
         tuned = partial(defaults, "--config", _FOLDER / "tuned.yaml")
@@ -45,18 +45,6 @@ def figures() -> Iterator[Figure]:
         yield Figure(f"YAML for {tool}, without blanks and comments", len(lines), "lines")
         # The scenarios put more on a line than Chainsaw's documentation does, so lines alone flatter them.
         yield Figure("the same, without indentation", sum(map(len, lines)), "characters")
-
-
-def _installed() -> Path:
-    program = cache_folder() / "tools" / f"chainsaw-{_VERSION}" / "chainsaw"
-    if not shutil.which("kubectl"):
-        raise SystemExit("the Chainsaw tests need kubectl on the PATH")
-    if not program.exists():
-        if not shutil.which("go"):
-            raise SystemExit("installing Chainsaw needs go on the PATH")
-        install = ["go", "install", f"github.com/kyverno/chainsaw@{_VERSION}"]
-        subprocess.run(install, env=os.environ | {"GOBIN": str(program.parent)}, check=True)
-    return program
 
 
 def _medians(cluster: Staged, contenders: list[Callable[[], float]]) -> list[float]:

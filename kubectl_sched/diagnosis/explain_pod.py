@@ -14,7 +14,7 @@ from kubectl_sched.diagnosis.scheduler_message import reasons_in, without_preemp
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import COMPUTE_TYPE, Json, annotations_of, controller_of, dig, entries, name_of
 from kubectl_sched.rules.owners import key_of
-from kubectl_sched.rules.pods import bypassed_scheduler, node_of, scheduler_message, state_of
+from kubectl_sched.rules.pods import bypassed_scheduler, node_of, scheduler_message
 from kubectl_sched.rules.selectors import required_terms
 from kubectl_sched.scenario.format.values import INSUFFICIENT
 from kubectl_sched.state.view import ClusterView
@@ -37,7 +37,7 @@ def why_untried(pod: Json, view: ClusterView) -> list[str]:
     if gates := entries(pod, "spec", "schedulingGates"):
         names = ", ".join(gate["name"] for gate in gates)
         return [f"the pod waits for its schedulingGates: {names}", "fix: have each gate's controller remove it"]
-    if state_of(pod) == "nominated":
+    if dig(pod, "status", "nominatedNodeName"):
         return about_nomination(pod, view)
     message, scheduler = scheduler_message(pod), dig(pod, "spec", "schedulerName") or DEFAULT_SCHEDULER
     if not message and scheduler == FARGATE_SCHEDULER:

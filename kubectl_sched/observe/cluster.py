@@ -50,7 +50,7 @@ class WatchedCluster:
         return self.kubelet is not None and self.kubelet.is_held(pod)
 
     def stays_as_it_is(self, pod: Json) -> bool:
-        """Whether nothing will move on a pod that is unjudged, starting or terminating."""
+        """Whether nothing will move on a pod that is unjudged, nominated, starting or terminating."""
         return self.is_held(pod)
 
     def check_alive(self) -> None:

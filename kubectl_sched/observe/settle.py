@@ -31,7 +31,7 @@ def waiting_for(expected: str) -> Iterator[None]:
 
 def require_pod_settled(cluster: WatchedCluster, pod: Json) -> None:
     name, state = name_of(pod), state_of(pod)
-    if state == "nominated":
+    if state == "nominated" and not cluster.stays_as_it_is(pod):
         raise Unsettled(f"pod {name} is waiting for room on {pod['status']['nominatedNodeName']}")
     if state not in ("unjudged", "starting", "terminating") or cluster.stays_as_it_is(pod):
         return

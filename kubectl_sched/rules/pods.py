@@ -52,9 +52,10 @@ def state_of(pod: Json) -> State:
         return "succeeded" if phase == "Succeeded" else "failed"
     if node_of(pod):
         return "running" if phase == "Running" else "starting"
-    if dig(pod, "status", "nominatedNodeName"):
-        return "nominated"
     reason = condition(pod, "PodScheduled").get("reason")
+    # Only a refused pod preempts. From 1.35, any pod is nominated while its volumes or devices are bound.
+    if reason == "Unschedulable" and dig(pod, "status", "nominatedNodeName"):
+        return "nominated"
     if reason == "SchedulingGated" and dig(pod, "spec", "schedulingGates"):
         return "gated"
     return "unschedulable" if reason == "Unschedulable" else "unjudged"

@@ -7,7 +7,7 @@ from ci.support.later_features import gated_spec, gpu_device_class, gpu_slice
 from ci.support.staging import GPU_TAINT, AdminOnlyPlane, eventually, node, staged, tenant
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import dig
-from kubectl_sched.rules.pods import scheduler_message
+from kubectl_sched.rules.pods import scheduler_message, state_of
 
 ONE_GPU = {"nvidia.com/gpu": "1"}
 SHORT_OF_A_GPU = """
@@ -86,3 +86,4 @@ def test_a_pod_that_is_nominated_while_its_volume_binds_is_not_said_to_preempt(c
     ran = sched("explain", "pod/db", "--kubeconfig", cluster.kubeconfig)
     assert "data" in ran.output and "absent.example" in ran.output
     assert "preempt" not in ran.output
+    assert state_of(cluster.client.find(kinds.POD, "db", "default")) == "unjudged"  # as on a version without the gate

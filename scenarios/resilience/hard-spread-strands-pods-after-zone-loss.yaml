@@ -18,7 +18,8 @@ steps:
           labelSelector: {matchLabels: {app: web}}
   - expect: {pods: deployment/web, running: 6, spread: {by: topology.kubernetes.io/zone, counts: [2, 2, 2]}}
   - node: {name: lost, ready: false}
-  - expect: {pods: deployment/web, evicted: 2, running: 4, pending: 2, because: [taint, topology-spread]}
+  # Evictions are not counted: a replacement can land on the node before its NoSchedule taint does, and leave again.
+  - expect: {pods: deployment/web, running: 4, nodes: healthy, pending: 2, because: [taint, topology-spread]}
   - node: {remove: lost}
   - expect: {pods: deployment/web, running: 4, pending: 2, because: topology-spread}
 

@@ -11,6 +11,7 @@ import yaml
 
 from ci.support.command import sched, with_junit
 from ci.support.staging import GPU_TAINT, AdminOnlyPlane, eventually, node, staged
+from kubectl_sched.kube.listing import list_if_permitted
 from kubectl_sched.rehearsal.copy.blueprint import LOADED
 from kubectl_sched.rehearsal.copy.cluster_copy import ClusterCopy
 from kubectl_sched.rehearsal.copy.settle import wait_until_settled
@@ -88,7 +89,7 @@ def build(replica, faults, *, own_pools):
 
 
 def dump(client, path):
-    items = [each for kind in LOADED for each in client.list_all(kind)]
+    items = [each for kind in LOADED for each in list_if_permitted(client, kind)]
     path.write_text(json.dumps({"apiVersion": "v1", "items": items, "kind": "List"}))
     return path
 

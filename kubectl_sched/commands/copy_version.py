@@ -1,10 +1,10 @@
 """Gets the Kubernetes on which a copy runs, and says so wherever it may not be the cluster's own."""
 
 from kubectl_sched.commands.session import Session
+from kubectl_sched.rules.versions import minor_of
 from kubectl_sched.run.signals import stopping_on_signals
 from kubectl_sched.sandbox.binaries import find_binaries
 from kubectl_sched.sandbox.nearest import nearest_to_be_had
-from kubectl_sched.selection.settings import minor_of
 from kubectl_sched.settings import SUPPORTED_KUBERNETES, SandboxSpec
 
 _COPY_NOTE = "copyNote"

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from kubectl_sched.diagnosis.scheduler_message import Reason, has_unknown_wording
 from kubectl_sched.rules.subset import OPERATORS
 from kubectl_sched.scenario.format.versions import in_range
 from kubectl_sched.settings import SUPPORTED_KUBERNETES
@@ -11,6 +12,10 @@ NEWEST_VERIFIED = SUPPORTED_KUBERNETES[-1]
 
 def may_have_new_wording(version: str) -> bool:
     return in_range(version, f">{NEWEST_VERIFIED}")
+
+
+def may_be_worded_anew(reasons: list[Reason], version: str) -> bool:
+    return has_unknown_wording(reasons) and may_have_new_wording(version)
 
 
 def without_messages(pattern: Any) -> Any:

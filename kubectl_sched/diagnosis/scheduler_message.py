@@ -58,8 +58,9 @@ def reasons_in(message: str) -> list[Reason]:
     """Nodes that the pod's matchFields rule out are not among them."""
     body = _TAIL.sub("", _HEAD.sub("", message, count=1)).strip().removesuffix(".")
     # Any PostFilter plugin may add a note, after the full stop that ends the reasons.
-    before_a_note = _reasons(body.partition(". ")[0])
-    return _reasons(body) if has_unknown_wording(before_a_note) else before_a_note
+    before_note, _, note = body.partition(". ")
+    reasons = _reasons(before_note)
+    return _reasons(body) if note and has_unknown_wording(reasons) else reasons
 
 
 def has_unknown_wording(reasons: list[Reason]) -> bool:

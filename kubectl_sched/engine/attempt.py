@@ -63,9 +63,11 @@ class Attempt:
     def _may_be_new_wording(self, failure: Failure) -> bool:
         return failure.in_other_words and may_have_new_wording(self.context.run.version)
 
-    def _conclude_new_wording(self, failure: Failure, where: str) -> None:
-        error = about_new_wording(self.context.run.version, self.context.as_written(str(failure)))
+    def _conclude_error(self, error: str, where: str) -> None:
         conclude(self._result, "error", error, f"Claim: {self._result.claim}\n{where}\nError: {error}")
+
+    def _conclude_new_wording(self, failure: Failure, where: str) -> None:
+        self._conclude_error(about_new_wording(self.context.run.version, self.context.as_written(str(failure))), where)
         self._result.circumstance = "new-wording"
 
     def run_step(self, index: int) -> bool:
@@ -81,7 +83,7 @@ class Attempt:
         except Failure as failure:
             DisturbanceCheck(context).examine()
             if cause := missing_image(context):
-                conclude(result, "error", cause, f"Claim: {result.claim}\nStep:  {place}\nError: {cause}")
+                self._conclude_error(cause, f"Step:  {place}")
             elif self._may_be_new_wording(failure):
                 self._conclude_new_wording(failure, f"Step:  {place}")
             else:
@@ -92,7 +94,7 @@ class Attempt:
         except NoVerdictError as error:
             with contextlib.suppress(NoVerdictError):
                 DisturbanceCheck(context).examine()
-            conclude(result, "error", str(error), f"Claim: {result.claim}\nStep:  {place}\nError: {error}")
+            self._conclude_error(str(error), f"Step:  {place}")
             result.evidence["place"] = _as_evidence(place)
             return True
         return applies

@@ -28,7 +28,7 @@ class NodeChooser:
         scenario: Scenario,
         inventory: list[Json],
         pods_on: Callable[[str], list[Json]] | None,
-        has_hardware: Callable[[Json, str], bool] = lambda node, resource: False,
+        has_hardware: Callable[[Json, str], bool],
     ) -> None:
         """Without pods_on, a node need only be large enough."""
         self._scenario, self._has_hardware = scenario, has_hardware

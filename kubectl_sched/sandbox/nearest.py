@@ -2,6 +2,7 @@
 
 from dataclasses import replace
 
+from kubectl_sched.rules.versions import major_and_minor
 from kubectl_sched.sandbox.binaries import Store
 from kubectl_sched.sandbox.fetch.errors import UnavailableError
 from kubectl_sched.settings import SUPPORTED_KUBERNETES, SandboxSpec
@@ -9,11 +10,9 @@ from kubectl_sched.settings import SUPPORTED_KUBERNETES, SandboxSpec
 
 def nearest_first(minor: str) -> list[str]:
     """Of two that are as near, the newer knows every field of the cluster's objects."""
-
-    def number(version: str) -> int:
-        return int(version.partition(".")[2])
-
-    return sorted(SUPPORTED_KUBERNETES, key=lambda each: (abs(number(each) - number(minor)), -number(each)))
+    wanted = major_and_minor(minor)[1]
+    newest_first = SUPPORTED_KUBERNETES[::-1]
+    return sorted(newest_first, key=lambda each: abs(major_and_minor(each)[1] - wanted))
 
 
 def nearest_to_be_had(spec: SandboxSpec) -> SandboxSpec:

@@ -8,6 +8,7 @@ from kubectl_sched.errors import InputError
 from kubectl_sched.project import ProjectFile, command_line, find_project_file, read_project
 from kubectl_sched.rules.objects import mapping
 from kubectl_sched.rules.selectors import parse_selector
+from kubectl_sched.rules.versions import minor_of
 from kubectl_sched.sandbox.binaries import check_binaries, checked_version
 from kubectl_sched.sandbox.fetch.mirror import configured_mirror
 from kubectl_sched.sandbox.nearest import nearest_first
@@ -64,11 +65,6 @@ def sandbox_of(flags: SandboxFlags) -> SandboxSpec:
     else:
         configured_mirror()  # A bad value is told now, and not on the day when a download is first needed.
     return spec
-
-
-def minor_of(version: str) -> str:
-    """1.33 for v1.33.4-eks-1a2b3c, or nothing."""
-    return f"1.{int(found[1])}" if (found := re.search(r"(?<![0-9.])1\.([0-9]{1,3})", version)) else ""
 
 
 def like_the_source(source: Source, spec: SandboxSpec, flags: SandboxFlags) -> SandboxSpec:

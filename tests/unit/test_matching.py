@@ -28,7 +28,7 @@ def tenant(requests=(), phase="Running", labels=(), **container):
 
 
 def match(scenario, nodes, tenants=()):
-    return NodeChooser(scenario, nodes, lambda name: list(tenants)).match()
+    return NodeChooser(scenario, nodes, lambda name: list(tenants), lambda node, resource: False).match()
 
 
 @pytest.mark.parametrize(

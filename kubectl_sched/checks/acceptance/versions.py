@@ -1,6 +1,5 @@
 """The kubelets' versions, against the API server's."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterator
 
@@ -11,16 +10,12 @@ from kubectl_sched.errors import NothingToCheck
 from kubectl_sched.pools.pool import grouped
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.objects import Json, dig, labels_of, name_of
+from kubectl_sched.rules.versions import minor_number
 from kubectl_sched.state.dump import Dump
 from kubectl_sched.text import some
 
 _UNSUPPORTED = "Kubernetes does not support that, and those nodes may misread pods or fail to run them"
 _REPLACE = "update the pool's image, and replace those nodes"
-
-
-def _minor_of(version: str) -> int | None:
-    found = re.match(r"v?1\.(\d{1,4})\b", version)
-    return int(found[1]) if found else None
 
 
 def _kubelet_of(node: Json) -> str:
@@ -40,10 +35,10 @@ def kubelets_are_within_version_skew(cluster: Cluster) -> Iterator[Finding]:
     nodes = defaultdict(list)
     for pool in grouped(cluster.nodes, {}):
         for node in pool.nodes:
-            if (minor := _minor_of(_kubelet_of(node))) is not None:
+            if (minor := minor_number(_kubelet_of(node))) is not None:
                 nodes[pool.name, minor].append(name_of(node))
     newest = max(minor for _, minor in at_least_one(nodes, "node that states its kubelet's version"))
-    server = _minor_of(_server_version(cluster))
+    server = minor_number(_server_version(cluster))
     # No supported API server is older than the newest kubelet.
     current, whose = (newest, "the newest kubelet") if server is None else (server, "the API server")
     for (name, minor), names in nodes.items():

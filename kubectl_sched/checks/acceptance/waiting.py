@@ -8,8 +8,8 @@ from kubectl_sched.checks.cluster import Cluster
 from kubectl_sched.checks.findings import kubectl
 from kubectl_sched.diagnosis.explain_pod import DEFAULT_SCHEDULER
 from kubectl_sched.diagnosis.explain_workload import about_pods
-from kubectl_sched.diagnosis.new_wording import may_have_new_wording
-from kubectl_sched.diagnosis.scheduler_message import has_unknown_wording, reasons_in, without_preemption_note
+from kubectl_sched.diagnosis.new_wording import may_be_worded_anew
+from kubectl_sched.diagnosis.scheduler_message import reasons_in, without_preemption_note
 from kubectl_sched.pools.devices import accelerator_of, offers_of, with_dra
 from kubectl_sched.pools.hardware import NODE_POOL, is_starting, lasting_taints
 from kubectl_sched.pools.node_pools import pool_taints
@@ -91,7 +91,7 @@ class Waits:
         if scheduler != DEFAULT_SCHEDULER:
             return scheduler in self._working_schedulers
         reasons = reasons_in(scheduler_message(pod))
-        if has_unknown_wording(reasons) and may_have_new_wording(self._cluster.source.version):
+        if may_be_worded_anew(reasons, self._cluster.source.version):
             return True  # Whether it would fit an empty node is asked next.
         return any(each.is_shortage or each.cause == "claim" for each in reasons)
 

@@ -10,6 +10,7 @@ from kubectl_sched.checks.findings import Finding, at_least_one, failure, warnin
 from kubectl_sched.checks.registry import reads
 from kubectl_sched.checks.workloads import Workload
 from kubectl_sched.pools import hardware
+from kubectl_sched.pools.definitions import NODE_CLASSES
 from kubectl_sched.pools.node_pools import node_class_of
 from kubectl_sched.rules import kinds
 from kubectl_sched.rules.images import images_running
@@ -87,7 +88,6 @@ def _may_evict(cluster: Cluster, namespace: str, account: str) -> bool:
 def nodepools_have_budgets_and_right_class(cluster: Cluster) -> Iterator[Finding]:
     """Every NodePool has disruption budgets, and names a node class that exists and is of the right kind."""
     pools = at_least_one(cluster.objects(shapes.NODE_POOL), "NodePool")
-    kinds_by_name = {kind.name: kind for kind in (shapes.EC2_NODE_CLASS, shapes.AUTO_NODE_CLASS)}
     for pool in pools:
         if not dig(pool, "spec", "disruption", "budgets"):
             fix = "set spec.disruption.budgets"
@@ -96,13 +96,13 @@ def nodepools_have_budgets_and_right_class(cluster: Cluster) -> Iterator[Finding
         reference = node_class_of(pool)
         name = reference.get("name", "")
         group = reference.get("group") or reference.get("apiVersion", "").partition("/")[0]
-        if not (kind := kinds_by_name.get(reference.get("kind", ""))):
+        if not (kind := NODE_CLASSES.get(reference.get("kind", ""))):
             continue  # Another provider's class is not known here.
         names = list(map(name_of, cluster.objects(kind)))
         if group != kind.group:
             problem = f"the nodeClassRef has the group '{group}', but the kind {kind.name} is in {kind.group}"
         elif name not in names:
-            others = [each for each in kinds_by_name.values() if name in map(name_of, cluster.if_readable(each))]
+            others = [each for each in NODE_CLASSES.values() if name in map(name_of, cluster.if_readable(each))]
             hint = f"; there is a {others[0].name} of that name" if others else suggest(name, names)
             problem = f"the nodeClassRef names the {kind.name} {name}, which does not exist{hint}"
         else:

@@ -8,13 +8,13 @@ from kubectl_sched.outcomes import Skip
 from kubectl_sched.rules.kinds import Kind
 from kubectl_sched.rules.objects import ZONE, Json, entries, labels_of, name_of
 from kubectl_sched.run.context import RunContext
+from kubectl_sched.state import shapes
 from kubectl_sched.text import some
 
-_AUTO_MODE_GROUP = "eks.amazonaws.com"
 # Each provider's group is also the prefix of its labels.
 CLASS_KINDS = (
-    Kind("karpenter.k8s.aws/v1", "EC2NodeClass", "ec2nodeclasses", False),
-    Kind(f"{_AUTO_MODE_GROUP}/v1", "NodeClass", "nodeclasses", False),
+    shapes.EC2_NODE_CLASS,
+    shapes.AUTO_NODE_CLASS,
     Kind(f"{KWOK_GROUP}/v1alpha1", "KWOKNodeClass", "kwoknodeclasses", False),
 )
 
@@ -35,7 +35,7 @@ class NodeClass:
 
     @property
     def is_auto_mode(self) -> bool:
-        return self.group == _AUTO_MODE_GROUP
+        return self.group == shapes.AUTO_NODE_CLASS.group
 
     @property
     def reference(self) -> Json:

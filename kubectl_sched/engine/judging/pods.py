@@ -70,8 +70,8 @@ class _Judge:
             if not expect.pending:
                 self._pending.messages(tally.pending)
             elif wrong := self._pending.wrong_causes(tally.pending, expect.because):
-                is_unknown = self._pending.meets_unknown_wording(tally.pending)
-                raise self._not_yet(tally, wrong, final=self._is_final(tally), in_other_words=is_unknown)
+                final = self._is_final(tally)
+                raise self._not_yet(tally, wrong.seen, final=final, in_other_words=wrong.in_unknown_words)
         if missing := missing_event(context, expect.event, [entry.pod for entry in tally.history]):
             raise self._not_yet(tally, missing)
         if not self._selection.is_current(tally.pods):

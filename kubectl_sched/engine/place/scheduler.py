@@ -6,7 +6,7 @@ are checked before resources, so the shortage in the scheduler's message counts 
 
 import copy
 
-from kubectl_sched.diagnosis.new_wording import may_have_new_wording
+from kubectl_sched.diagnosis.new_wording import may_be_worded_anew
 from kubectl_sched.diagnosis.scheduler_message import has_unknown_wording, reasons_in
 from kubectl_sched.engine.context import ScenarioContext
 from kubectl_sched.engine.place.fleet import Candidate
@@ -90,7 +90,7 @@ class Prober:
         finally:
             self._context.client.delete(probe, force=True)
         reasons = reasons_in(message)
-        if has_unknown_wording(reasons) and may_have_new_wording(self._context.run.version):
+        if may_be_worded_anew(reasons, self._context.run.version):
             raise Failure("a known answer on a probe", message, in_other_words=True)
         if not message or has_unknown_wording(reasons):
             raise NoVerdictError(f"the scheduler's answer on a probe is not understood: {message or 'it was bound'}")

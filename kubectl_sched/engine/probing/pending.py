@@ -6,6 +6,7 @@ in its siblings' spread and affinity until it is deleted, so as few as possible 
 
 import copy
 import time
+from typing import NamedTuple
 
 from kubectl_sched.diagnosis.scheduler_message import (
     Reason,
@@ -30,6 +31,11 @@ from kubectl_sched.scenario.runs_on import pod_specs
 _FRESH_FOR = 1.0
 # By default the scheduler doubles a refused pod's wait from one second to ten, and looks for ended waits each second.
 _FIRST_BACKOFF, _LONGEST_BACKOFF = 2.0, 11.0
+
+
+class WrongCauses(NamedTuple):
+    seen: str
+    in_unknown_words: bool = False
 
 
 class PendingJudge:
@@ -59,7 +65,7 @@ class PendingJudge:
         known = filter(None, map(self._context.pod_history.entry, pending))
         return any(still_for < min(last_change - each.changed_at + _FIRST_BACKOFF, _LONGEST_BACKOFF) for each in known)
 
-    def wrong_causes(self, pending: list[Json], stated: list[str]) -> str:
+    def wrong_causes(self, pending: list[Json], stated: list[str]) -> WrongCauses | None:
         seen: set[str | None] = set()
         for pod, message in self.messages(pending):
             nodes = _nodes_considered(pod, self._context.hosts.present())
@@ -69,14 +75,10 @@ class PendingJudge:
                 named = [name for name in devices if INSUFFICIENT + name in stated]
                 reasons = with_claims_as_shortages(reasons, named or devices)
             if gap := unexplained(reasons, stated, nodes):
-                return f"pod {name_of(pod)}: {gap}"
+                return WrongCauses(f"pod {name_of(pod)}: {gap}", has_unknown_wording(reasons))
             seen.update(reason.cause for reason in reasons)
         absent = [cause for cause in stated if cause not in seen]
-        return f"none of the scenario's nodes refused for {', '.join(absent)}" if absent else ""
-
-    def meets_unknown_wording(self, pending: list[Json]) -> bool:
-        tried = (message for pod, message in self.messages(pending) if state_of(pod) != "gated")
-        return any(has_unknown_wording(reasons_in(message)) for message in tried)
+        return WrongCauses(f"none of the scenario's nodes refused for {', '.join(absent)}") if absent else None
 
     def _reasons(self, pod: Json, message: str, nodes: int) -> list[Reason]:
         if state_of(pod) == "gated":

@@ -40,15 +40,16 @@ def devices_on(node: Json, view: ClusterView) -> list[Device]:
             fields = mapping(device, "basic") or device  # as v1beta1 has them
             if _reaches(spec, node) and _reaches(fields, node):
                 found.append(Device((*_pool_of(spec), str(device.get("name", ""))), fields))
-    return [_with_taints_of_rules(each, view) for each in found]
+    rules = at_hand(shapes.DEVICE_TAINT_RULE, view) if found else []
+    return [_with_taints_of_rules(each, rules) for each in found]
 
 
-def _with_taints_of_rules(device: Device, view: ClusterView) -> Device:
+def _with_taints_of_rules(device: Device, rules: list[Json]) -> Device:
     """A DeviceTaintRule with an empty selector taints every device, and one with no selector taints none."""
     identity = dict(zip(("driver", "pool", "device"), device.id, strict=True))
     added = [
         rule["spec"]["taint"]
-        for rule in at_hand(shapes.DEVICE_TAINT_RULE, view)
+        for rule in rules
         if dig(rule, "spec", "taint")
         and (selector := rule["spec"].get("deviceSelector")) is not None
         and selector.items() <= identity.items()

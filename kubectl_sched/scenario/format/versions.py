@@ -3,6 +3,8 @@
 import operator
 import re
 
+from kubectl_sched.rules.versions import major_and_minor
+
 _CLAUSE = re.compile(r"(>=|<=|==|=|>|<|)\s*v?(\d{1,3})\.(\d{1,3})[\s,]*")
 _TESTS = {">=": operator.ge, "<=": operator.le, ">": operator.gt, "<": operator.lt}
 
@@ -15,8 +17,7 @@ def checked_range(text: str) -> str:
 
 def in_range(version: str, wanted: str) -> bool:
     """Compares minor versions, so that v1.33.4-eks-1a2b3c is 1.33."""
-    minor = tuple(map(int, re.findall(r"\d+", version)[:2]))
     return all(
-        _TESTS.get(sign, operator.eq)(minor, (int(first), int(second)))
+        _TESTS.get(sign, operator.eq)(major_and_minor(version), (int(first), int(second)))
         for sign, first, second in _CLAUSE.findall(wanted)
     )

@@ -19,7 +19,7 @@ LABELS = {
     "lab.kubectl-sched/shared-disk": _WWID,
 }
 _MEMORY = "2048"
-_KUBELET: Json = {
+KUBELET_CONFIGURATION: Json = {
     "apiVersion": "kubelet.config.k8s.io/v1beta1",
     "kind": "KubeletConfiguration",
     "cgroupDriver": "cgroupfs",
@@ -32,7 +32,9 @@ _KUBELET: Json = {
     "evictionSoft": {"memory.available": "600Mi"},
     "evictionSoftGracePeriod": {"memory.available": "60s"},
     "evictionMaxPodGracePeriod": 30,
-    "evictionPressureTransitionPeriod": "5s",
+    # A hard eviction ends the pressure at once, and a condition that lasts less than one update may never be posted.
+    "evictionPressureTransitionPeriod": "20s",
+    "nodeStatusUpdateFrequency": "10s",
     # Under memory pressure the kubelet may collect unused images, and these cannot be pulled again.
     "imageMinimumGCAge": "24h",
 }
@@ -53,7 +55,7 @@ def start_guest(plane: ControlPlane, disk: Path, name: str, *, try_invalid: bool
         "lab/boot.sh": Path(__file__).with_name("boot.sh").read_text(),
         "lab/settings": f"NAME={name}\nWWID={_WWID}\n",
         "lab/kubeconfig": json.dumps(_kubeconfig(plane)),
-        "lab/kubelet.json": json.dumps(_KUBELET),
+        "lab/kubelet.json": json.dumps(KUBELET_CONFIGURATION),
         "etc/containerd/config.toml": _CONTAINERD,
         "etc/cni/net.d/lab.conflist": json.dumps(_CNI),
         "etc/hosts": f"127.0.0.1 localhost\n10.0.2.15 {name}\n",
@@ -61,7 +63,7 @@ def start_guest(plane: ControlPlane, disk: Path, name: str, *, try_invalid: bool
         "etc/resolv.conf": "",
     }
     if try_invalid:
-        files["lab/invalid.json"] = json.dumps(_KUBELET | {"evictionSoftGracePeriod": {}})
+        files["lab/invalid.json"] = json.dumps(KUBELET_CONFIGURATION | {"evictionSoftGracePeriod": {}})
     contents = {path: text.encode() for path, text in files.items()}
     contents["lab/images.tar"] = images.image_archive((disk / "busybox").read_bytes())
     (plane.folder / f"{name}.tar").write_bytes(images.archive(contents))

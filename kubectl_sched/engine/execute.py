@@ -76,7 +76,9 @@ def run_scenario(run: RunContext, scenario: Scenario) -> Result:
 def turn_to_run(run: RunContext, scenario: Scenario) -> contextlib.AbstractContextManager[None]:
     # Memory pressure would evict the pods of any scenario beside it.
     presses = scenario.file.requires.disposable_nodes and run.settings.disposable_nodes
-    return run.lock("cluster", alone=presses if run.among_tenants else scenario.file.exclusive)
+    # To replace a drifted node, Karpenter launches for every Pending pod, which its provisioner may be doing too.
+    drifts = run.settings.allow_scale_up and scenario.may_cause_drift
+    return run.lock("cluster", alone=(presses or drifts) if run.among_tenants else scenario.file.exclusive)
 
 
 @contextlib.contextmanager

@@ -62,7 +62,9 @@ class Launch:
 
     def pytest_collection_modifyitems(self, session: pytest.Session, items: list[pytest.Item]) -> None:
         # Longest first, and those that must be alone last.
-        scenarios = sorted(self.choice.scenarios, key=lambda each: (each.file.exclusive, -likely_seconds(each)))
+        scenarios = sorted(
+            self.choice.scenarios, key=lambda each: (each.file.exclusive or each.may_cause_drift, -likely_seconds(each))
+        )
         items += pool_items(ChoiceCollector.of_session(session, lambda: self.choice), self._pools)
         items += items_of(session, lambda: Choice(scenarios, self.choice.checks))
 

@@ -1,14 +1,18 @@
 """What lint demands of a scenario's NodePools, and how their pods are fenced."""
 
+import fcntl
+
 import pytest
 import yaml
 
+from kubectl_sched.engine.execute import turn_to_run
 from kubectl_sched.engine.loader import load_scenario
 from kubectl_sched.engine.render import Renderer
 from kubectl_sched.engine.rights import Right, needed_rights
 from kubectl_sched.errors import InputError
 from kubectl_sched.nodes import marks
 from kubectl_sched.nodes.node_set import NodeSet, Origin
+from kubectl_sched.run.context import RunContext
 from kubectl_sched.settings import Settings
 
 POD = {"pod": "app"}
@@ -50,6 +54,37 @@ def test_lint_refuses(tmp_path, steps, words):
 def test_a_pool_needs_the_add_on(tmp_path):
     with pytest.raises(InputError, match="addOns: karpenter"):
         load(tmp_path, {"apply": BOUNDED}, add_ons=())
+
+
+TEMPLATE = {"metadata": {"labels": {"revision": "two"}}}
+
+
+@pytest.mark.parametrize(
+    ("second_write", "allow_scale_up", "is_alone"),
+    [
+        ({"patch": {"kind": "NodePool", "metadata": {"name": "own"}, "spec": {"template": TEMPLATE}}}, True, True),
+        ({"apply": pool(limits={"cpu": 2}, template=TEMPLATE)}, True, True),
+        ({"apply": pool(limits={"cpu": 2}, template=TEMPLATE) | {"metadata": {"name": "other"}}}, True, False),
+        ({"patch": pool(limits={"cpu": 4})}, True, False),
+        ({"patch": pool(template=TEMPLATE)}, False, False),
+    ],
+)
+def test_a_scenario_that_may_cause_drift_runs_alone(tmp_path, second_write, allow_scale_up, is_alone):
+    first = pool(limits={"cpu": 2}, template={"metadata": {"labels": {"revision": "one"}}})
+    scenario = load(tmp_path, {"apply": [first, POD]}, second_write)
+    run = RunContext.create(tmp_path, Settings(allow_scale_up=allow_scale_up))
+
+    with turn_to_run(run, scenario):
+        assert can_share(tmp_path / "cluster.lock") != is_alone
+
+
+def can_share(path):
+    with path.open() as lock:
+        try:
+            fcntl.flock(lock, fcntl.LOCK_SH | fcntl.LOCK_NB)
+        except BlockingIOError:
+            return False
+    return True
 
 
 def test_rights_on_pools_come_only_with_leave_to_scale_up(tmp_path):

@@ -96,7 +96,8 @@ def _try(run: RunContext, review: Review, trial: Trial) -> Review:
     try:
         with pods.opened():
             if not review.nodes:
-                wake(pods, placement, trial)
+                with run.lock("cluster", alone=False):  # Beside a scenario's drift, the pod could buy two nodes.
+                    wake(pods, placement, trial)
             placement.run()
             if placement.review.accelerator and placement.review.in_state(State.USABLE):
                 try_ordinary_pod(pods, placement.review, trial)

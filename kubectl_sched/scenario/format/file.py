@@ -2,13 +2,14 @@
 
 from dataclasses import dataclass, field
 from functools import cached_property
+from itertools import combinations
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
 
 from pydantic import AfterValidator, BeforeValidator, Field, model_validator
 
 from kubectl_sched.documents import Document
-from kubectl_sched.rules.objects import ARCH, HOSTNAME, OS, ZONE, Json, name_of
+from kubectl_sched.rules.objects import ARCH, HOSTNAME, OS, ZONE, Json, dig, name_of
 from kubectl_sched.rules.selectors import is_label_key, is_label_value
 from kubectl_sched.rules.taints import EFFECTS, MANAGED_KEYS, parse_taint
 from kubectl_sched.scenario.format.expectation import Expect
@@ -180,6 +181,14 @@ class Scenario:
     def provisions(self) -> bool:
         """Whether its pods run on nodes that Karpenter launches for it, and not on declared ones."""
         return bool(self.pools)
+
+    @property
+    def may_cause_drift(self) -> bool:
+        """Whether it changes the template of a NodePool that it already has."""
+        return any(
+            name_of(one) == name_of(other) and dig(one, "spec", "template") != dig(other, "spec", "template")
+            for one, other in combinations(self.pools, 2)
+        )
 
     @property
     def has_nodes(self) -> bool:
